@@ -24,6 +24,7 @@ pub const MAPS: &[BuiltInMap] = &[
     BuiltInMap { name: "chasm", tmx: include_str!("../maps/chasm.tmx") },
     BuiltInMap { name: "furnace", tmx: include_str!("../maps/furnace.tmx") },
     BuiltInMap { name: "chapel", tmx: include_str!("../maps/chapel.tmx") },
+    BuiltInMap { name: "citadel", tmx: include_str!("../maps/citadel.tmx") },
 ];
 
 /// The training course, which is no map to play a match on.

@@ -2,8 +2,9 @@
 //! the methods that are hidden from the docs.
 
 pub use crate::networked::item_changes::Collection;
+pub use crate::primitives::prefetch::prefetch;
 pub use crate::primitives::rate_limit::{RateLimit, TokenBucket};
-pub use crate::server::{AddressGroup, ClientTraffic, PressCounts, fair_share};
+pub use crate::server::{AddressGroup, ClientTraffic, Load, PressCounts, Workers, fair_share, for_each};
 pub use crate::state::inspection::ObjectState;
 pub use crate::wire::handshake::Prover;
 

@@ -43,16 +43,23 @@ pub trait Rpc: Serialize + DeserializeOwned + 'static {
 /// Which clients an RPC goes to. Bots and players who have left are skipped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Recipients {
-    /// Each of these, once.
+    /// Sorted, and each once.
     Some(SmallVec<[PlayerId; 4]>),
     /// Everyone in the match, spectators too.
     All,
 }
 
 impl Recipients {
+    pub fn some(players: impl IntoIterator<Item = PlayerId>) -> Self {
+        let mut players = SmallVec::from_iter(players);
+        players.sort_unstable();
+        players.dedup();
+        Self::Some(players)
+    }
+
     pub fn include(&self, player: PlayerId) -> bool {
         match self {
-            Self::Some(players) => players.contains(&player),
+            Self::Some(players) => players.binary_search(&player).is_ok(),
             Self::All => true,
         }
     }

@@ -7,6 +7,10 @@ use tokio::sync::Notify;
 
 static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
 
+pub(crate) fn origin() -> Instant {
+    *ORIGIN
+}
+
 pub(crate) fn now() -> Duration {
     ORIGIN.elapsed()
 }

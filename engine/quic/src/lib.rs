@@ -47,6 +47,8 @@ mod wire;
 pub use address::DEFAULT_PORT;
 pub use cinderkeep_session::Limits;
 pub use client::{ConnectOptions, Remote};
+#[doc(hidden)]
+pub use network::PolledTransport;
 pub use server::{Hosted, ListenError, Listener, parse_listen_address};
 pub use trust::{ChangedCertificate, Fingerprint, FingerprintError, Identity, Trust};
 pub use web::{TlsFiles, WebOptions};

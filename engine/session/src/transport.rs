@@ -23,7 +23,7 @@ pub trait Transport {
     /// Queues a datagram, a message or a close. A failure ends the connection, which [`Self::receive`] reports.
     fn send(&mut self, packet: Packet);
 
-    /// Sends what is queued. A transport whose connections share a socket may send the others' packets too.
+    /// Sends what is queued.
     fn flush(&mut self) {}
 
     /// Closes at once. Unlike [`Packet::Close`], it does not wait for earlier messages to arrive.
@@ -35,6 +35,10 @@ pub trait Transport {
     /// Appends the packets that have arrived, each with its arrival time. A close is the last.
     /// On a server, it returns how many datagrams before them were [dropped unread](MAX_UNREAD_DATAGRAMS).
     fn receive(&mut self, now: Duration, arrivals: &mut Vec<(Duration, Packet)>) -> usize;
+
+    /// A hint that it is about to be used, which a server with a crowd may give a few connections ahead.
+    #[doc(hidden)]
+    fn prefetch(&self, _is_for_sending: bool) {}
 
     /// Its totals so far.
     fn stats(&self) -> TransportStats;

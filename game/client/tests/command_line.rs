@@ -27,7 +27,7 @@ fn wrong_usage_is_named_and_exits_2() {
         (&["--sandbox", "--solo"], "--sandbox"),
         (&["--connect", "127.0.0.1", "--reported-hits"], "--reported-hits"),
         (&["--connect", "127.0.0.1", "--mode", "teams"], "--mode"),
-        (&["--solo", "--bots", "255"], "254"),
+        (&["--solo", "--bots", "1023"], "1022"),
         (&["--spectate"], "--connect"),
         (&["--room", "duel"], "--connect"),
         (&["--quick-match", "--solo"], "--quick-match"),

@@ -54,7 +54,7 @@ fn a_bad_setting_is_named() {
     assert!(problem(MatchSettings { map: "moat".into(), ..MatchSettings::default() }).contains("\"moat\""));
     let mut seatless = MatchSettings::default();
     seatless.server.max_players = 0;
-    assert!(problem(seatless).contains("from 1 to 256"));
+    assert!(problem(seatless).contains("from 1 to 1024"));
 }
 
 fn bot_match(reported_hits: bool) -> Server<Cinderkeep> {

@@ -23,7 +23,7 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 250, value_parser = clap::value_parser!(u32).range(1..=5_000))]
     pub objects: u32,
     /// How many clients are sent all of them
-    #[arg(long, value_name = "N", default_value_t = 250, value_parser = clap::value_parser!(u32).range(1..=256))]
+    #[arg(long, value_name = "N", default_value_t = 250, value_parser = clap::value_parser!(u32).range(1..=1024))]
     pub clients: u32,
     /// Every client's link, such as loss=5. Without an rtt, acknowledgements are 2 to 10 ticks old
     #[arg(long, default_value = "rtt=0")]
@@ -43,7 +43,9 @@ pub struct Options {
 pub struct Report {
     /// The median, from taking in the acknowledgements to the last finished datagram.
     pub ms_per_tick: f64,
-    /// The part of it that taking in the clients' datagrams is.
+    /// The same, for the slowest tick in a hundred. Ticks include the fitting of entropy models.
+    pub p99_ms: f64,
+    /// The part of the median that taking in the clients' datagrams is.
     pub receiving_ms: f64,
     pub one_client_ms: f64,
     pub times_one_client: f64,
@@ -84,6 +86,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let snapshots = f64::from(options.clients * options.ticks);
     Ok(Report {
         ms_per_tick,
+        p99_ms: quantile(&mut cost.whole_ms, 0.99),
         receiving_ms: quantile(&mut cost.receiving_ms, 0.5),
         one_client_ms,
         times_one_client: ms_per_tick / one_client_ms,
@@ -154,6 +157,7 @@ fn write(server: &mut Server<BenchGame>, sent: &mut Vec<(ConnectionId, Packet)>)
     sent.clear();
     server.advance(server.deadline());
     sent.extend(std::iter::from_fn(|| server.poll_transmit()));
+    server.do_deferred_work();
 }
 
 fn hash(sent: &[(ConnectionId, Packet)]) -> u64 {

@@ -16,7 +16,7 @@ const WARM_UP_SECONDS: u32 = 5;
 #[derive(clap::Args, Clone, Debug)]
 pub struct Options {
     /// How many clients play the swarm's script
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..=256))]
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..=1024))]
     pub players: u32,
     /// A built-in map or a Tiled file
     #[arg(long, value_name = "NAME|FILE", default_value = DEFAULT_MAP)]

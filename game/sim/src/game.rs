@@ -8,7 +8,7 @@ use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession,
 use crate::{FuryAnnounced, HookImpact, KegBlast, Parry, Prop, Slash, Team};
 use crate::{Input, Map, MapError, MatchRules, Mode, interest, rules, tuning};
 use cinderkeep_engine::transport::AttachmentId;
-use cinderkeep_engine::{Area, Bytes, Game, PlayerId, Prediction, Schedule, Schema, World};
+use cinderkeep_engine::{Area, Bytes, Game, PlayerId, Prediction, Schedule, Schema, Vec2, World};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
@@ -20,6 +20,8 @@ pub struct Cinderkeep {
     next_map: Option<String>,
     pub(crate) harmless: bool,
     reported_hits: bool,
+    /// The places of the map's pickups, from left to right.
+    pickup_places: Arc<[Vec2]>,
     /// Built when a bot first needs it, and shared by all clones.
     nav_graph: Arc<OnceLock<NavGraph>>,
 }
@@ -39,7 +41,17 @@ impl Cinderkeep {
     /// An endless deathmatch on `map`. One that is not built in is sent to the clients.
     pub fn on(map: Map) -> Self {
         let (rules, nav_graph) = Default::default();
-        Self { map, rules, next_map: None, harmless: false, reported_hits: false, nav_graph }
+        let mut places = Vec::from_iter(map.pickups().iter().map(|it| it.position));
+        places.sort_by(|first, second| first.x.total_cmp(&second.x));
+        Self {
+            map,
+            pickup_places: places.into(),
+            rules,
+            next_map: None,
+            harmless: false,
+            reported_hits: false,
+            nav_graph,
+        }
     }
 
     /// A match on the built-in map of that name.
@@ -127,7 +139,12 @@ impl Cinderkeep {
     /// Keeps this map and its navigation graph, and takes every other setting from `current`.
     #[must_use]
     pub fn with_settings_of(self, current: &Self) -> Self {
-        Self { map: self.map, nav_graph: self.nav_graph, ..current.clone() }
+        Self {
+            map: self.map,
+            pickup_places: self.pickup_places,
+            nav_graph: self.nav_graph,
+            ..current.clone()
+        }
     }
 
     fn with_setup(map: Map, setup: Setup) -> Self {
@@ -136,13 +153,19 @@ impl Cinderkeep {
         Self { rules, next_map, harmless, reported_hits, ..Self::on(map) }
     }
 
+    /// Whether the map has a pickup within `reach` of `place` along each axis.
+    pub(crate) fn has_pickup_near(&self, place: Vec2, reach: Vec2) -> bool {
+        let onward = &self.pickup_places[self.pickup_places.partition_point(|it| it.x < place.x - reach.x)..];
+        onward.iter().take_while(|it| it.x <= place.x + reach.x).any(|it| (it.y - place.y).abs() <= reach.y)
+    }
+
     pub(crate) fn nav_graph(&self) -> &NavGraph {
         self.nav_graph.get_or_init(|| NavGraph::build(&self.map))
     }
 }
 
 impl Game for Cinderkeep {
-    const NAME: &'static str = "cinderkeep/10";
+    const NAME: &'static str = "cinderkeep/11";
 
     type Input = Input;
     type Setup = Setup;
@@ -150,7 +173,10 @@ impl Game for Cinderkeep {
     fn schema(schema: &mut Schema) {
         schema.grid_cell_size(tuning::view::CELL_TILES);
         schema.object::<Round>();
-        schema.object::<PlayerSession>().lasting();
+        schema
+            .object::<PlayerSession>()
+            .lasting()
+            .limit_updates(tuning::crowd::SESSION_UPDATES_PER_S, PlayerSession::update_weight);
         schema
             .object::<PlayerCharacter>()
             .predicted_by(Prediction::Owner)
@@ -179,7 +205,7 @@ impl Game for Cinderkeep {
         schema.event::<Slash>().in_grid(|slash| Area::spanning(slash.origin, slash.origin));
         schema.event::<Parry>().in_grid(|parry| Area::spanning(parry.position, parry.position));
         schema.event::<FuryAnnounced>();
-        schema.event::<Kill>();
+        schema.event::<Kill>().in_grid(interest::kill_area);
         schema.event::<BecameSpectator>();
         Mode::ALL.into_iter().for_each(|mode| mode.definition().rules.declare(schema));
         schema.host_rpc::<Say>();

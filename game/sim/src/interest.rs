@@ -1,7 +1,7 @@
 //! Interest management: the area of the map that each player is sent.
 
 use crate::tuning::{movement::RUN_TILES_PER_S, view::*};
-use crate::{Map, PlayerCharacter, PlayerSession};
+use crate::{Kill, Map, PlayerCharacter, PlayerSession};
 use cinderkeep_engine::{Area, PlayerId, Vec2, World};
 
 /// The area around the player's character or its place of death, and around an imminent respawn. A dead player who
@@ -24,6 +24,12 @@ pub(crate) fn view(map: &Map, world: &World, player: PlayerId) -> Area {
     let middle = first.midpoint(second);
     let margin = MARGIN_TILES + character.map_or(Vec2::ZERO, lead).abs();
     Area::around(middle, (middle - min).max(max - middle) + margin)
+}
+
+/// Everyone is told of a kill, but in a crowd only those who can see where it happened or where the killer is.
+pub(crate) fn kill_area(kill: &Kill) -> Area {
+    kill.killer_place
+        .map_or(Area::around(Vec2::ZERO, Vec2::MAX), |place| Area::spanning(kill.position, place))
 }
 
 /// How much further than a runner `character` gets in the time that the margin covers, as after a swing.

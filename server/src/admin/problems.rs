@@ -20,7 +20,7 @@ impl Dispatcher {
         let unresponsive =
             occupants.unresponsive_rooms.iter().map(|room| Problem::in_room(room, "does not answer"));
         let overloaded = self.control().counters().rooms.into_iter().filter(|room| room.is_overloaded);
-        let overloaded = overloaded.map(|room| Problem::in_room(&room.name, "keeps missing its ticks"));
+        let overloaded = overloaded.map(|room| Problem::in_room(&room.name, "is overloaded"));
         let stopped = self.host.recordings().stopped().into_iter();
         let stopped =
             stopped.map(|(room, cause)| Problem::in_room(&room, &format!("is not recorded: {cause}")));

@@ -32,7 +32,7 @@ impl ServerCollector {
         };
         by_room("room_ticks_total", "A room's ticks", Counter, &|room| room.ticks)?;
         by_room("room_late_ticks_total", "A room's ticks that ran late", Counter, &|room| room.late_ticks)?;
-        let help = "1 while a room keeps missing its ticks";
+        let help = "1 while a room keeps missing its ticks or shedding snapshots";
         by_room("room_overloaded", help, Gauge, &|room| room.is_overloaded.into())?;
         let (help, stopped) = ("1 while a room's recording has stopped", self.host.recordings().stopped());
         by_room("room_recording_stopped", help, Gauge, &|room| stopped.contains_key(&room.name).into())
@@ -58,6 +58,7 @@ impl Collector for ServerCollector {
 
         out.counter("ticks", "Ticks of all rooms", counters.ticks)?;
         out.counter("late_ticks", "Ticks that ran late", counters.late_ticks)?;
+        out.counter("shed_ticks", "Ticks in which a room shed snapshots", counters.shed_ticks)?;
         out.histogram("tick_seconds", "The time that a tick takes", &counters.tick_time)?;
         out.counter("rooms_opened", "Rooms that were opened", counters.rooms_opened)?;
         out.counter("room_failures", "Rooms that a panic ended", counters.room_failures)?;

@@ -9,6 +9,8 @@ use std::{path::PathBuf, time::Duration};
 
 const BYTES_PER_KILOBIT: u32 = 125;
 
+type Seats = InRange<1, { cinderkeep_engine::ServerConfig::MAX_PLAYERS }>;
+
 #[derive(clap::Args, Deserialize)]
 #[cfg_attr(test, derive(Debug))] // It would print the password.
 #[serde(default = "super::defaults")]
@@ -17,9 +19,9 @@ pub struct RoomSettings {
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     password: Option<String>,
 
-    /// A room's seats, from 1 to 256
+    /// A room's seats, from 1 to 1024
     #[arg(long, value_name = "N", default_value_t = InRange(ServerConfig::default().max_players))]
-    max_players: InRange<1, 256>,
+    max_players: Seats,
 
     /// How many may watch without a seat, from 0 to 128
     #[arg(long, value_name = "N", default_value_t = InRange(ServerConfig::default().max_spectators))]
@@ -122,6 +124,6 @@ impl RoomSettings {
 #[derive(clap::Args, Deserialize)]
 #[command(next_help_heading = "Pool")]
 pub struct PoolSize {
-    pub least: Option<InRange<1, 256>>,
-    pub most: Option<InRange<1, 256>>,
+    pub least: Option<Seats>,
+    pub most: Option<Seats>,
 }

@@ -18,6 +18,7 @@ pub use stats::ClientStats;
 
 use crate::config::match_info::MatchInfo;
 use crate::hits::trace::ShotTrace;
+use crate::primitives::prefetch::prefetch;
 use crate::primitives::rate_limit::TokenBucket;
 use crate::primitives::text::excerpt;
 use crate::rpc::EncodedRpc;
@@ -185,6 +186,17 @@ impl<G: Game> Client<G> {
     #[doc(hidden)]
     pub fn go_blind(&mut self) -> bool {
         self.status == ClientStatus::Playing && self.netcode.as_mut().is_some_and(|it| it.go_blind())
+    }
+
+    /// For a load test, whose many clients push each other out of the processor's caches. Call it before a frame.
+    #[doc(hidden)]
+    pub fn prefetch(&self) {
+        prefetch(self);
+        self.netcode.iter().for_each(|netcode| prefetch(&**netcode));
+        if let Some(joined) = &self.joined {
+            joined.clock.prefetch();
+            joined.inputs.prefetch();
+        }
     }
 
     /// Sends an RPC to the server, which handles it at its next tick.

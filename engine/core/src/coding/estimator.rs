@@ -5,6 +5,7 @@ use crate::Tick;
 use crate::networked::layout::WordKind;
 use crate::primitives::bits::{BitReader, BitWriter};
 use crate::wire::item::{Ages, MAX_BASELINES};
+use std::hint::select_unpredictable;
 
 /// The fractional bits of the fixed-point extrapolation factors.
 const FRACTION_BITS: u32 = 16;
@@ -83,6 +84,7 @@ pub(super) struct Derivative {
 pub(crate) struct Timing {
     pub tick: Tick,
     pub ages: Ages,
+    baseline_count: usize,
     /// For each curve, the factors of the newer and the older delta between baselines.
     curves: [[i64; 2]; CURVES as usize],
     /// The ticks between the two newer baselines, divided by those between the two older.
@@ -102,17 +104,20 @@ impl Timing {
             gap_ratio = ratio(newer, older);
         }
         let bent = |parts: i64| [line + bend[0] / parts, bend[1] / parts];
-        Self { tick, ages, curves: [[0, 0], [line / 2, 0], [line, 0], long, bent(2), bent(1)], gap_ratio }
+        let curves = [[0, 0], [line / 2, 0], [line, 0], long, bent(2), bent(1)];
+        Self { tick, ages, baseline_count: ages.len(), curves, gap_ratio }
     }
 
     /// Looks each baseline up by its tick.
     #[inline]
     pub fn baselines<'a>(&self, state_at: impl Fn(Tick) -> Option<&'a [i32]>) -> Option<Baselines<'a>> {
-        let mut baselines: Baselines<'a> = [&ZEROS; MAX_BASELINES];
-        for (index, age) in self.ages.iter().enumerate() {
-            baselines[index..].fill(state_at(self.tick - u32::from(*age))?);
-        }
-        Some(baselines)
+        let or_newer = |index: usize, newer| match self.ages.0[index] {
+            0 => Some(newer),
+            age => state_at(self.tick - u32::from(age)),
+        };
+        let last = or_newer(0, &ZEROS[..])?;
+        let second = or_newer(1, last)?;
+        Some([last, second, or_newer(2, second)?])
     }
 }
 
@@ -147,17 +152,13 @@ impl Trend {
     /// hard.
     #[inline]
     pub fn motion(&self, timing: &Timing) -> usize {
-        let bend = || self.deltas[0] - rounded(self.deltas[1].wrapping_mul(timing.gap_ratio), FRACTION_BITS);
-        match timing.ages.len() {
-            ..2 => 0,
-            _ if self.deltas[0] == 0 => self.resting_motion(),
+        let bend = self.deltas[0] - rounded(self.deltas[1].wrapping_mul(timing.gap_ratio), FRACTION_BITS);
+        let moving = match timing.baseline_count {
+            ..2 => return 0,
             2 => 4,
-            _ => match bend().unsigned_abs() {
-                ..2 => 3,
-                2..24 => 4,
-                _ => 5,
-            },
-        }
+            _ => 3 + usize::from(bend.unsigned_abs() >= 2) + usize::from(bend.unsigned_abs() >= 24),
+        };
+        select_unpredictable(self.deltas[0] == 0, self.resting_motion(), moving)
     }
 
     /// `state` has the words that were coded before this one.
@@ -171,7 +172,7 @@ impl Trend {
     ) -> i32 {
         let SideInfo { timing, baselines: [last, emitter, _], .. } = *side;
         let moved = |earlier: &[i32]| {
-            let (Some(derivative), Some(&age)) = (derivative, timing.ages.first()) else { return 0 };
+            let (Some(derivative), age) = (derivative, timing.ages.newest()) else { return 0 };
             let twice = i64::from(state[usize::from(derivative.word)])
                 + i64::from(earlier[usize::from(derivative.word)]);
             rounded((twice * i64::from(age)).wrapping_mul(derivative.scale.into()), SCALE_FRACTION_BITS + 1)
@@ -206,7 +207,7 @@ mod tests {
     #[test]
     fn a_parabola_is_estimated_exactly_from_uneven_ticks() {
         let height = |tick: i32| [1_000 + 37 * tick - 3 * tick * tick];
-        let timing = Timing::new(Tick(20), [9, 11, 16].into());
+        let timing = Timing::new(Tick(20), Ages([9, 11, 16]));
         let side =
             SideInfo { timing: &timing, baselines: [&height(11), &height(9), &height(4)], is_owned: false };
         let trend = Trend::of(WordKind::Real, 0, &side.baselines);

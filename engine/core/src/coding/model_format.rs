@@ -99,6 +99,18 @@ impl EntropyModel {
             next = context + 1;
         }
         model.sort_words();
-        Some(model)
+        model.looks_only_back().then_some(model)
+    }
+
+    /// Whether each word is estimated only from those that are coded before it, which are all that a decoder has.
+    fn looks_only_back(&self) -> bool {
+        self.words.iter().enumerate().all(|(place, word)| {
+            let neighbours = word
+                .estimators
+                .iter()
+                .filter_map(|it| if let Estimator::Word(at) = it { Some(*at) } else { None });
+            let mut sources = neighbours.chain(word.derivative.map(|it| it.word));
+            sources.all(|source| self.words[..place].iter().any(|earlier| earlier.index == source))
+        })
     }
 }

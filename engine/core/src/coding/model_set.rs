@@ -17,9 +17,9 @@ const CLASSES: usize = CLASS_LIMITS.len() + 1;
 pub(crate) struct ModelKey(u32);
 
 impl ModelKey {
-    pub fn of_object(kind: TypeIndex, ages: &Ages) -> Self {
-        let age = ages.first().copied().unwrap_or(0);
-        Self((usize::from(kind) * CLASSES + CLASS_LIMITS.partition_point(|limit| *limit < age)) as u32)
+    pub fn of_object(kind: TypeIndex, ages: Ages) -> Self {
+        let class = CLASS_LIMITS.iter().filter(|limit| **limit < ages.newest()).count();
+        Self((usize::from(kind) * CLASSES + class) as u32)
     }
 
     pub fn of_event(kind: TypeIndex, has_emitter: bool, schema: &Schema) -> Self {

@@ -36,51 +36,55 @@ fn final_bits(range: u64) -> u32 {
 pub(crate) struct RangeEncoder {
     low: u64,
     range: u64,
+    /// Whether `low` has overflowed since the last digit, which it does at most once.
+    carry: bool,
     /// Most significant first. A carry may still change them.
     digits: Vec<u32>,
 }
 
 impl Default for RangeEncoder {
     fn default() -> Self {
-        Self { low: 0, range: u64::MAX, digits: Vec::with_capacity(512) }
+        Self { low: 0, range: u64::MAX, carry: false, digits: Vec::with_capacity(512) }
     }
 }
 
 impl RangeEncoder {
     #[inline]
     pub fn put(&mut self, intervals: &[Interval]) {
-        let (mut low, mut range) = (self.low, self.range);
+        let (mut low, mut range, mut carry) = (self.low, self.range, self.carry);
         for interval in intervals {
             let unit = range >> interval.bits;
-            (low, range) =
-                (self.raise(low, unit * u64::from(interval.start)), unit * u64::from(interval.size));
+            let (raised, has_overflowed) = low.overflowing_add(unit * u64::from(interval.start));
+            (low, range, carry) = (raised, unit * u64::from(interval.size), carry | has_overflowed);
             if range >> 32 == 0 {
+                self.propagate(std::mem::take(&mut carry));
                 self.digits.push((low >> 32) as u32);
                 (low, range) = (low << 32, range << 32);
             }
         }
-        (self.low, self.range) = (low, range);
+        (self.low, self.range, self.carry) = (low, range, carry);
     }
 
     #[inline]
-    fn raise(&mut self, low: u64, amount: u64) -> u64 {
-        let (low, mut carry) = low.overflowing_add(amount);
-        let mut at = self.digits.len();
-        while carry && at > 0 {
-            at -= 1;
-            (self.digits[at], carry) = self.digits[at].overflowing_add(1);
+    fn propagate(&mut self, mut carry: bool) {
+        for digit in self.digits.iter_mut().rev() {
+            (*digit, carry) = digit.overflowing_add(carry.into());
+            if !carry {
+                break;
+            }
         }
-        low
     }
 
     /// Appends the run to `writer`, and resets the encoder.
     pub fn finish(&mut self, writer: &mut BitWriter) {
         let count = final_bits(self.range);
-        let last = self.raise(self.low, u64::MAX >> count).reverse_bits();
+        let (last, has_overflowed) = self.low.overflowing_add(u64::MAX >> count);
+        self.propagate(self.carry | has_overflowed);
+        let last = last.reverse_bits();
         self.digits.drain(..).for_each(|digit| writer.bits(digit.reverse_bits(), 32));
         writer.bits(last as u32, count.min(32));
         writer.bits((last >> 32) as u32, count.saturating_sub(32));
-        (self.low, self.range) = (0, u64::MAX);
+        (self.low, self.range, self.carry) = (0, u64::MAX, false);
     }
 }
 

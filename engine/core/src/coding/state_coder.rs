@@ -6,6 +6,7 @@ use super::range::{Interval, RangeDecoder};
 use super::symbol::{self, Expectation, HIT, UNCHANGED};
 use crate::networked::layout::Layout;
 use crate::networked::value::MAX_WORDS;
+use std::hint::select_unpredictable;
 
 /// The most words in a state, including the engine's header.
 pub(crate) const MAX_STRIDE: usize = MAX_WORDS + 8;
@@ -32,6 +33,9 @@ pub(crate) struct SideInfo<'a> {
 
 /// Supplies each word to [`code_state`], from a known state or from a decoder.
 pub(super) trait WordSource {
+    /// The state, of which at least the words that have been coded are right.
+    fn state(&self) -> &[i32];
+
     fn word(&mut self, coding: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32>;
 
     /// Whether any of `group` differs from `last`.
@@ -44,56 +48,49 @@ pub(super) trait WordSource {
 pub(super) fn outcome(expected: &Expectation<'_>, value: i32) -> u8 {
     let error = expected.error(value).unsigned_abs();
     let is_off = if expected.kind.is_continuous() { error > 1 } else { value != expected.last };
-    if value == 0 { 3 + u8::from(is_off) } else { u8::from(is_off) + u8::from(is_off && error > 48) }
+    u8::from(is_off) + select_unpredictable(value == 0, 3, u8::from(is_off & (error > 48)))
 }
 
-/// Codes one word into `state`. Returns its outcome, and whether it has changed.
+/// Codes one word. Returns its outcome, and whether it has changed.
 #[inline(always)]
 fn code(
     source: &mut impl WordSource,
     side: &SideInfo<'_>,
-    state: &mut [i32],
     coding: &WordCoding,
     hint: u8,
 ) -> Option<(u8, bool)> {
     let trend = Trend::of(coding.kind, coding.index.into(), &side.baselines);
     let motion = coding.motion(&trend, side.timing);
-    let estimate = trend.estimate(coding.estimators[motion], coding.derivative, side, state);
+    let estimate = trend.estimate(coding.estimators[motion], coding.derivative, side, source.state());
     let expected = Expectation { kind: coding.kind, estimate, last: trend.last, frequent: &coding.frequent };
     let value = source.word(coding, coding.context(motion, hint), &expected)?;
-    state[usize::from(coding.index)] = value;
     Some((outcome(&expected, value), value != trend.last))
 }
 
-/// Visits the words in coding order and leaves them in `state`, which has the type's length.
+/// Visits the words in coding order, but for groups that are unchanged or hidden.
 #[inline]
 pub(super) fn code_state(
     model: &EntropyModel,
     side: &SideInfo<'_>,
     source: &mut impl WordSource,
-    state: &mut [i32],
 ) -> Option<()> {
-    let SideInfo { baselines, is_owned, .. } = side;
-    let (last, [statics, owner_only]) = (&baselines[0][..state.len()], model.group_starts);
-    state.copy_from_slice(last);
+    let (last, [statics, owner_only]) = (side.baselines[0], model.group_starts);
     let (mut outcomes, mut misses) = ([0; MAX_STRIDE], 0);
     for coding in &model.words[..statics] {
         let hint = coding.hint_word.map_or(0, |word| outcomes[usize::from(word)]);
-        let (outcome, _) = code(source, side, state, coding, hint)?;
+        let (outcome, _) = code(source, side, coding, hint)?;
         outcomes[usize::from(coding.index)] = outcome;
         misses += usize::from(outcome == 2 || outcome == 4);
     }
     let mut hint = misses.min(HINTS - 2);
-    for (index, group) in
-        [&model.words[statics..owner_only], &model.words[owner_only..]].into_iter().enumerate()
-    {
-        if index == 1 && !is_owned {
-            group.iter().for_each(|coding| state[usize::from(coding.index)] = 0);
-        } else if !group.is_empty() && source.has_changed(group, index * HINTS + hint, last)? {
+    let groups =
+        [&model.words[statics..owner_only], if side.is_owned { &model.words[owner_only..] } else { &[] }];
+    for (index, group) in groups.into_iter().enumerate() {
+        if !group.is_empty() && source.has_changed(group, index * HINTS + hint, last)? {
             // The hint here is 0 if no word has changed yet, 1 if an earlier one has, and 2 if the previous one has.
             let mut so_far = 0;
             for coding in group {
-                so_far = if code(source, side, state, coding, so_far)?.1 { 2 } else { so_far.min(1) };
+                so_far = if code(source, side, coding, so_far)?.1 { 2 } else { so_far.min(1) };
             }
             hint = HINTS - 1;
         }
@@ -117,6 +114,10 @@ struct Encoding<'a, F> {
 }
 
 impl<F: FnMut(Interval)> WordSource for Encoding<'_, F> {
+    fn state(&self) -> &[i32] {
+        self.state
+    }
+
     #[inline(always)]
     fn word(&mut self, coding: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32> {
         let value = self.state[usize::from(coding.index)];
@@ -137,12 +138,19 @@ impl<F: FnMut(Interval)> WordSource for Encoding<'_, F> {
 struct Decoding<'a, 'b, 'c> {
     model: &'a EntropyModel,
     decoder: &'a mut RangeDecoder<'b, 'c>,
+    state: &'a mut [i32],
 }
 
 impl WordSource for Decoding<'_, '_, '_> {
+    fn state(&self) -> &[i32] {
+        self.state
+    }
+
     #[inline(always)]
-    fn word(&mut self, _: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32> {
-        expected.decode(self.model.table(context).decode(self.decoder)?, self.decoder)
+    fn word(&mut self, coding: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32> {
+        let value = expected.decode(self.model.table(context).decode(self.decoder)?, self.decoder)?;
+        self.state[usize::from(coding.index)] = value;
+        Some(value)
     }
 
     #[inline]
@@ -155,6 +163,10 @@ impl WordSource for Decoding<'_, '_, '_> {
 struct Metered<'a, 'b, 'c>(Decoding<'a, 'b, 'c>, &'a mut [f64]);
 
 impl WordSource for Metered<'_, '_, '_> {
+    fn state(&self) -> &[i32] {
+        self.0.state
+    }
+
     fn word(&mut self, coding: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32> {
         let (before, word) = (self.0.decoder.position(), self.0.word(coding, context, expected)?);
         self.1[usize::from(coding.index)] += self.0.decoder.position() - before;
@@ -171,8 +183,7 @@ impl WordSource for Metered<'_, '_, '_> {
 impl EntropyModel {
     /// Passes `put` the intervals for a range encoder.
     pub fn encode(&self, side: &SideInfo<'_>, state: &[i32], put: impl FnMut(Interval)) {
-        let known = &mut [0; MAX_STRIDE][..state.len()];
-        code_state(self, side, &mut Encoding { model: self, state, put }, known);
+        code_state(self, side, &mut Encoding { model: self, state, put });
     }
 
     /// Replaces `state`. `bit_counts`, if given, has one for each word and one more.
@@ -183,11 +194,14 @@ impl EntropyModel {
         state: &mut Vec<i32>,
         bit_counts: Option<&mut [f64]>,
     ) -> Option<()> {
-        state.resize(self.words.len(), 0);
-        let mut decoding = Decoding { model: self, decoder };
+        side.baselines[0][..self.words.len()].clone_into(state);
+        if !side.is_owned {
+            self.words[self.group_starts[1]..].iter().for_each(|coding| state[usize::from(coding.index)] = 0);
+        }
+        let mut decoding = Decoding { model: self, decoder, state };
         match bit_counts {
-            None => code_state(self, side, &mut decoding, state),
-            Some(counts) => code_state(self, side, &mut Metered(decoding, counts), state),
+            None => code_state(self, side, &mut decoding),
+            Some(counts) => code_state(self, side, &mut Metered(decoding, counts)),
         }
     }
 }

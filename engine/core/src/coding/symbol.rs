@@ -2,6 +2,7 @@
 
 use super::range::{Interval, RangeDecoder};
 use crate::networked::layout::WordKind;
+use std::hint::select_unpredictable;
 
 pub(super) type Symbol = u8;
 
@@ -50,24 +51,26 @@ impl Expectation<'_> {
     #[inline(always)]
     pub fn symbol(&self, value: i32) -> Symbol {
         let error = self.error(value);
-        // Branch-free, so that it compiles to a few vector instructions.
-        let among = |frequent: &[i32; FREQUENT_VALUES], value| {
-            let found =
-                (0..).zip(frequent).fold(0u32, |found, (at, it)| found | u32::from(*it == value) << at);
-            (found != 0).then_some(found.trailing_zeros())
-        };
-        match error {
-            0 => HIT,
-            1 => ONE_OVER,
-            -1 => ONE_UNDER,
-            _ if value == self.last => UNCHANGED,
-            _ if value == 0 => ZERO,
-            _ => match (among(&self.frequent.values, value), among(&self.frequent.errors, error)) {
-                (Some(at), _) => FIRST_VALUE + at as Symbol,
-                (_, Some(at)) => FIRST_ERROR + at as Symbol,
-                _ => (ONE_UNDER + error.unsigned_abs().ilog2() as Symbol).min(ESCAPE),
-            },
+        if error == 0 {
+            return HIT;
         }
+        // It has few branches, since no processor could predict them. A later choice overrides an earlier one.
+        let (errors, values) = (&self.frequent.errors, &self.frequent.values);
+        let mut symbol = (ONE_UNDER + error.unsigned_abs().ilog2() as Symbol).min(ESCAPE);
+        let is_frequent =
+            |frequent: &[i32], number| frequent.iter().fold(false, |found, it| found | (*it == number));
+        if is_frequent(errors, error) | is_frequent(values, value) {
+            let find = |frequent: &[i32; FREQUENT_VALUES], number| {
+                (0..).zip(frequent).fold(0u32, |found, (at, it)| found | u32::from(*it == number) << at)
+            };
+            let (as_error, as_value) = (find(errors, error), find(values, value));
+            let (first, found) =
+                select_unpredictable(as_value != 0, (FIRST_VALUE, as_value), (FIRST_ERROR, as_error));
+            symbol = first + found.trailing_zeros() as Symbol;
+        }
+        symbol = select_unpredictable(value == 0, ZERO, symbol);
+        symbol = select_unpredictable(value == self.last, UNCHANGED, symbol);
+        select_unpredictable(error.unsigned_abs() == 1, ONE_OVER + Symbol::from(error < 0), symbol)
     }
 
     #[inline]

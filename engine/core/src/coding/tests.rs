@@ -6,6 +6,7 @@ use super::state_coder::SideInfo;
 use super::training::ModelTrainer;
 use crate::networked::layout::Layout;
 use crate::primitives::bits::{BitReader, BitWriter};
+use crate::wire::item::Ages;
 use crate::{Networked, Random, Schema, Tick};
 use std::sync::Arc;
 
@@ -33,13 +34,13 @@ fn trajectory(seed: u64, ticks: i32) -> Vec<[i32; 5]> {
 
 fn each_state(states: &[[i32; 5]], mut visit: impl FnMut(&SideInfo<'_>, &[i32])) {
     for (tick, [third, second, last, state]) in (3..).zip(states.array_windows()) {
-        let timing = &Timing::new(Tick(tick), [1, 2, 3].into());
+        let timing = &Timing::new(Tick(tick), Ages([1, 2, 3]));
         visit(&SideInfo { timing, baselines: [last, second, third], is_owned: false }, state);
     }
 }
 
 fn key() -> ModelKey {
-    ModelKey::of_object(0, &[1, 2, 3].into())
+    ModelKey::of_object(0, Ages([1, 2, 3]))
 }
 
 fn trained_on(states: &[[i32; 5]]) -> ModelSet {
@@ -49,7 +50,8 @@ fn trained_on(states: &[[i32; 5]]) -> ModelSet {
     let mut trainer = ModelTrainer::new(&models);
     each_state(states, |side, state| {
         trainer.sample(&models, key(), side, state);
-        trainer.train(&mut models, 0.002);
+        trainer.end_snapshot(0.002);
+        trainer.train(&mut models);
     });
     models
 }

@@ -16,7 +16,7 @@ pub struct ServerConfig {
     pub tick_rate: TickRate,
     /// Snapshots a second, from 5 to the tick rate. `None` sends one every tick.
     pub snapshot_rate: Option<u32>,
-    /// Seats for people, from 1 to 256. The default is 16.
+    /// Seats for people, from 1 to [`Self::MAX_PLAYERS`]. The default is 16.
     pub max_players: u32,
     /// How many people may watch without a seat, from 0 to 128. The default is 16.
     pub max_spectators: u32,
@@ -71,6 +71,9 @@ impl Default for ServerConfig {
 }
 
 impl ServerConfig {
+    /// The most seats that a match can have.
+    pub const MAX_PLAYERS: u32 = 1_024;
+
     pub(crate) const MAX_RECONNECT_WINDOW: Duration = Duration::from_secs(600);
 
     /// The defaults for `netcode`. A snapshot rate, a rewind and a budget are for
@@ -128,7 +131,7 @@ impl ServerConfig {
             Err(ConfigError::OutOfRange { setting: "limit on inactivity", range: "1 to 86400 s" })
         } else if !(5..=ticks).contains(&snapshots) {
             Err(ConfigError::SnapshotRate { snapshots, ticks })
-        } else if !(1..=256).contains(&self.max_players) {
+        } else if !(1..=Self::MAX_PLAYERS).contains(&self.max_players) {
             Err(ConfigError::MaxPlayers(self.max_players))
         } else if self.max_spectators > 128 {
             Err(ConfigError::OutOfRange { setting: "number of spectators", range: "0 to 128" })
@@ -163,7 +166,7 @@ pub enum ConfigError {
         ticks: u32,
     },
     /// The number of seats is out of range.
-    #[error("a match seats from 1 to 256 players, not {0}")]
+    #[error("a match seats from 1 to 1024 players, not {0}")]
     MaxPlayers(u32),
     /// The rewind limit is too long.
     #[error("shots can be rewound by at most 1000 ms, not {}", .0.as_millis())]

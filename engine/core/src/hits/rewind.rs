@@ -2,6 +2,7 @@
 
 use super::bounds::HitBounds;
 use super::{BlendClaim, ShooterView};
+use crate::primitives::prefetch::prefetch_queue;
 use crate::primitives::time::SubTick;
 use crate::state::history::History;
 use crate::state::relative::SeenShape;
@@ -57,6 +58,7 @@ impl ShapeHistory {
     pub fn record(&mut self, tick: Tick, world: &World, states: &History) {
         self.newest = tick;
         let (oldest, period_begins) = (self.oldest(), tick.0.is_multiple_of(self.limit));
+        self.tracks.iter().for_each(|track| prefetch_queue(&track.samples, 1));
         for track in &mut self.tracks {
             while track.samples.pop_front_if(|sample| sample.until < oldest).is_some() {}
             if period_begins {

@@ -50,20 +50,22 @@ impl BitWriter {
         self.length += count as usize;
     }
 
+    #[inline]
     pub fn flag(&mut self, flag: bool) {
         self.bits(flag.into(), 1);
     }
 
     /// Elias's delta code: 1 bit for 0, 4 for 1 and 2, 16 for 1,000, and at most 43.
+    #[inline]
     pub fn number(&mut self, value: u32) {
         let value = u64::from(value) + 1;
         let digits = value.ilog2();
         let prefix = (digits + 1).ilog2();
-        self.bits(1 << prefix, prefix + 1);
-        self.bits(digits + 1, prefix);
-        self.bits(value as u32, digits);
+        let length = 1 << prefix | u64::from(digits + 1 - (1 << prefix)) << (prefix + 1);
+        self.wide(length | (value ^ 1 << digits) << (2 * prefix + 1), 2 * prefix + 1 + digits);
     }
 
+    #[inline]
     pub fn signed(&mut self, value: i32) {
         self.number(zigzag(value));
     }
@@ -97,6 +99,7 @@ impl BitWriter {
 }
 
 /// At least [`MAX_STEP_BITS`] bits from bit `at` on. Past the end they are zeros.
+#[inline]
 fn window(bytes: &[u8], at: usize) -> u64 {
     let rest = bytes.get(at / 8..).unwrap_or_default();
     let whole = match rest.first_chunk() {
@@ -117,16 +120,19 @@ impl<'a> BitReader<'a> {
         Self { bytes, at: 0 }
     }
 
+    #[inline]
     pub fn bits(&mut self, count: u32) -> Option<u32> {
         let value = self.peek(0) & ((1u64 << count) - 1) as u32;
         self.skip(count as usize).map(|()| value)
     }
 
     /// The 32 bits that start `ahead` bits from here, with zeros past the end.
+    #[inline]
     pub fn peek(&self, ahead: usize) -> u32 {
         window(self.bytes, self.at + ahead) as u32
     }
 
+    #[inline]
     pub fn skip(&mut self, count: usize) -> Option<()> {
         self.at = self.at.checked_add(count).filter(|end| *end <= 8 * self.bytes.len())?;
         Some(())
@@ -142,17 +148,19 @@ impl<'a> BitReader<'a> {
         &self.bytes[self.at.div_ceil(8)..]
     }
 
+    #[inline]
     pub fn flag(&mut self) -> Option<bool> {
         self.bits(1).map(|bit| bit == 1)
     }
 
+    #[inline]
     pub fn number(&mut self) -> Option<u32> {
-        let mut prefix = 0;
-        while !self.flag()? {
-            prefix = Some(prefix + 1).filter(|prefix| *prefix <= 5)?;
-        }
-        let digits = Some((1 << prefix | self.bits(prefix)?) - 1).filter(|digits| *digits <= 32)?;
-        ((1u64 << digits | u64::from(self.bits(digits)?)) - 1).try_into().ok()
+        let bits = window(self.bytes, self.at);
+        let field = |from: u32, count: u32| 1 << count | bits >> from & ((1 << count) - 1);
+        let prefix = Some(bits.trailing_zeros()).filter(|prefix| *prefix <= 5)?;
+        let digits = Some(field(prefix + 1, prefix) as u32 - 1).filter(|digits| *digits <= 32)?;
+        self.skip((2 * prefix + 1 + digits) as usize)?;
+        (field(2 * prefix + 1, digits) - 1).try_into().ok()
     }
 
     /// A number that must be below `end`, such as an index.
@@ -160,6 +168,7 @@ impl<'a> BitReader<'a> {
         Some(self.number()? as usize).filter(|number| *number < end)
     }
 
+    #[inline]
     pub fn signed(&mut self) -> Option<i32> {
         self.number().map(|value| (value >> 1) as i32 ^ -((value & 1) as i32))
     }

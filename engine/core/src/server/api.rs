@@ -1,13 +1,13 @@
 //! The methods by which a host queries and controls a [`Server`].
 
-use super::clients::ClientState;
+use super::clients::{ClientState, ConnectedClient};
 use super::director::Stage;
 use super::downloads::{self, ClientTraffic};
 use super::host::{CommandQueue, CommandSender, Host, Peer, Proof};
 use super::ids::{AddressGroup, ConnectionId, JoinOrigin};
 use super::seating::MAX_SHARE;
 use super::simulation::{HostState, LAST_TICK, NextWorld, SyncTest, attachment_of};
-use super::{Participant, PressCounts, Server, ServerEvent};
+use super::{Load, Participant, PressCounts, Server, ServerEvent};
 use crate::config::match_info::MatchInfo;
 use crate::replay::Frame;
 use crate::replay::saved_world::{RestoreError, SavedWorld};
@@ -41,6 +41,18 @@ impl<G: Game> Server<G> {
     #[doc(hidden)]
     pub fn describe_peer(&mut self, connection: ConnectionId, address: IpAddr, proof: Option<Proof>) {
         self.handshakes.describe_peer(connection, Peer { address: Some(address), proof });
+    }
+
+    /// Call it before handling a tick's packets.
+    #[doc(hidden)]
+    pub fn prefetch_clients(&self) {
+        self.clients.connected.values().for_each(ConnectedClient::prefetch);
+    }
+
+    /// It holds until the next call.
+    #[doc(hidden)]
+    pub fn set_load(&mut self, load: Load) {
+        self.netcode.set_load(load);
     }
 
     /// When [`Self::advance`] next has work.
@@ -269,7 +281,7 @@ impl<G: Game> Server<G> {
         players: impl IntoIterator<Item = PlayerId>,
         rpc: &R,
     ) -> Result<(), RpcError> {
-        self.sim.state_mut().send(Recipients::Some(players.into_iter().collect()), rpc)
+        self.sim.state_mut().send(Recipients::some(players), rpc)
     }
 
     /// Plays `ticks` ticks with the director's bots. After each it restores the world of 8 ticks

@@ -89,7 +89,7 @@ impl<'a, G: Game> Stage<'a, G> {
         players: impl IntoIterator<Item = PlayerId>,
         rpc: &R,
     ) -> Result<(), RpcError> {
-        self.state.send(Recipients::Some(players.into_iter().collect()), rpc)
+        self.state.send(Recipients::some(players), rpc)
     }
 
     /// Sends the rules a [command](crate::Schedule::on_command) for the next tick.

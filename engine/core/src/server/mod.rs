@@ -1,7 +1,7 @@
 //! The server of one match: packets in, ticks, packets out.
 //!
 //! [`Server`] only coordinates its parts. Each part owns its state and takes the parts that it needs as
-//! arguments. Each uses only those before it: `outbox`, `host`, `handshakes`, `simulation`, `clients`, and then `seating`,
+//! arguments. Each uses only those before it: `load`, `outbox`, `host`, `handshakes`, `simulation`, `clients`, and then `seating`,
 //! `downloads`, `director` and `netcode`, of which only the last uses `replication`.
 
 mod admission;
@@ -12,6 +12,7 @@ mod downloads;
 mod handshakes;
 mod host;
 mod ids;
+mod load;
 mod netcode;
 mod outbox;
 mod replication;
@@ -24,14 +25,15 @@ pub use director::Stage;
 pub use downloads::ClientTraffic;
 pub use host::{Call, CommandSender, Host, HostContext, Login, Proof};
 pub use ids::{AddressGroup, ConnectionId};
+pub use load::{Load, Workers, for_each};
 pub use outbox::{RefusalCause, ServerEvent};
 pub use seating::fair_share;
 
 use crate::primitives::message;
 use crate::replay::saved_world::SavedWorld;
+use crate::state::schema::BASELINE_SECONDS;
 use crate::wire::control::{ControlChannel, ControlMessage};
 use crate::wire::handshake::BuildId;
-use crate::wire::snapshot::BASELINE_SECONDS;
 use crate::{ConfigError, Game, Netcode, Packet, PlayerId, ServerConfig};
 use clients::Clients;
 use director::Director;
@@ -59,6 +61,7 @@ pub struct Server<G: Game> {
     _finished_host: Option<HostState<G>>,
     sim: ServerSim<G>,
     netcode: Box<dyn ServerNetcode<G>>,
+    has_deferred_work: bool,
 }
 
 impl<G: Game> Server<G> {
@@ -89,6 +92,7 @@ impl<G: Game> Server<G> {
             _finished_host: None,
             sim,
             netcode,
+            has_deferred_work: false,
             config,
         };
         server.finish_tick();
@@ -104,16 +108,29 @@ impl<G: Game> Server<G> {
             self.sim.clock.restart(now);
             return self.shut_down("the match has run out of ticks, and its server must be restarted");
         }
+        self.do_deferred_work();
         self.finish_logins(now);
-        let updates_before = self.sim.updates_due();
+        let (ticks_before, updates_before) = (self.sim.tick_count(), self.sim.updates_due());
         while self.sim.clock.advance(now) {
             self.run_clock_tick();
+            self.has_deferred_work = true;
         }
         if self.sim.updates_due() > updates_before {
             self.send_updates(now);
+        } else if self.sim.tick_count() != ticks_before {
+            self.netcode.send_between_updates(&mut self.clients, &self.sim);
+            self.netcode.forget_departed(&self.clients);
         }
         self.downloads.offer_upcoming(&mut self.clients);
         self.send_downloads(now);
+    }
+
+    /// Does the part of the last tick's work that no packet waits for, which is the fitting of entropy models. Call it
+    /// after sending that tick's packets. Otherwise the next [`Self::advance`] begins with it.
+    pub fn do_deferred_work(&mut self) {
+        if std::mem::take(&mut self.has_deferred_work) {
+            self.netcode.do_deferred_work();
+        }
     }
 
     /// Takes a packet that arrived at `now`. Nothing in it can panic or affect another player.
@@ -233,7 +250,7 @@ impl<G: Game> Server<G> {
         if packet.is_last() {
             return clients.disconnect(player, &packet, sim);
         }
-        let Clients { connected, commands, outbox, .. } = clients;
+        let Clients { connected, commands, outbox, scratch_frames, .. } = clients;
         let Some(client) = connected.get_mut(&player) else { return };
         client.note_packet(sim.tick_count(), commands, outbox);
         match packet {
@@ -243,7 +260,7 @@ impl<G: Game> Server<G> {
                 }
             }
             Packet::Datagram(bytes) => {
-                if let Some(header) = client.receive_inputs(&bytes, now, sim, outbox) {
+                if let Some(header) = client.receive_inputs(&bytes, now, sim, scratch_frames, outbox) {
                     netcode.acknowledge(client, &header, sim);
                 }
             }

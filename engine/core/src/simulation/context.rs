@@ -256,7 +256,7 @@ impl<'a, G: Game> Context<'a, G> {
         players: impl IntoIterator<Item = PlayerId>,
         rpc: &R,
     ) -> Result<(), RpcError> {
-        self.state.send(Recipients::Some(players.into_iter().collect()), rpc)
+        self.state.send(Recipients::some(players), rpc)
     }
 
     /// Sends an RPC to the server from a client that is predicting this tick for the first time.

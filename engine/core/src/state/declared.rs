@@ -1,7 +1,7 @@
 //! The options of a networked type.
 
 use super::relative::RelativeTo;
-use super::schema::TypeInfo;
+use super::schema::{TypeInfo, UpdateLimit};
 use crate::networked::value::from_words;
 use crate::{Area, Field, HitShape, Networked, PlayerId, Prediction, Ref, Tick, Vec2, World};
 use std::marker::PhantomData;
@@ -64,6 +64,21 @@ impl<T: Networked> Declared<'_, T, true> {
     /// viewer, which gives 0.2 to 1. It multiplies [`Self::priority`].
     pub fn priority_by(self, weight: fn(&T, Tick) -> f32) -> Self {
         self.0.priority_by = Some(Box::new(move |words, tick| weight(&from_words(words), tick)));
+        self
+    }
+
+    /// Once there are over 64 of these objects, sends the changes of only `per_second` of them. It is for what every
+    /// player has and every player is sent, such as a score, whose traffic would grow with the square of the players.
+    ///
+    /// Changed objects take turns, each as often as its `weight`, which counts as at least 1. Spawns, despawns and
+    /// a client's own objects never wait.
+    ///
+    /// # Panics
+    /// If `per_second` is zero.
+    pub fn limit_updates(self, per_second: u16, weight: fn(&T) -> f32) -> Self {
+        assert!(per_second > 0, "an update limit must be above zero");
+        let weight = Box::new(move |words: &[i32]| weight(&from_words(words)));
+        self.0.update_limit = Some(UpdateLimit { per_second: per_second.into(), weight });
         self
     }
 

@@ -1,9 +1,10 @@
 //! Past states, object by object. One structure serves delta baselines, rollback and interpolation.
 
-use super::schema::{TypeIndex, TypeInfo};
+use super::schema::{BASELINE_SECONDS, TypeIndex, TypeInfo};
 use super::table::INITIAL_CAPACITY;
 pub(crate) use super::track::{Sample, Track};
-use crate::{NetId, Schema, Tick};
+use crate::primitives::prefetch::prefetch;
+use crate::{NetId, Schema, Tick, TickRate};
 
 /// Unused tracks of one type, so that spawning and despawning allocate nothing.
 #[derive(Clone, Debug, Default)]
@@ -127,6 +128,11 @@ impl History {
         self.iter().filter_map(move |(id, track)| Some((id, track.kind, track.words_at(tick)?)))
     }
 
+    pub fn prefetch_newest(&self) {
+        self.tracks.iter().for_each(|(_, track)| prefetch(&**track));
+        self.tracks.iter().for_each(|(_, track)| track.prefetch_newest());
+    }
+
     /// Ends the recording of `tick`: what was not recorded at it has been despawned.
     pub fn close_tick(&mut self, tick: Tick) {
         self.tracks.iter_mut().for_each(|(_, track)| track.close_tick(tick));
@@ -134,6 +140,12 @@ impl History {
 
     pub fn forget_before(&mut self, tick: Tick) {
         self.release_tracks(|track| !track.forget_before(tick));
+    }
+
+    /// As [`Self::forget_before`], but a type whose baselines live longer than usual keeps that much more.
+    pub fn forget_baselines_before(&mut self, tick: Tick, schema: &Schema, rate: TickRate) {
+        let extra_seconds = |kind| schema.object_type(kind).baseline_seconds() - BASELINE_SECONDS;
+        self.release_tracks(|track| !track.forget_before(tick - extra_seconds(track.kind) * rate.hz()));
     }
 
     pub fn clear(&mut self) {

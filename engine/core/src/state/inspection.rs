@@ -1,7 +1,7 @@
 //! Objects without their Rust types, for tools that compare a client's scene with the server's world.
 
 use super::schema::TypeInfo;
-use crate::state::interest::{ClientInterest, Relation, Viewer};
+use crate::state::interest::{ClientInterest, Viewer};
 use crate::{Area, NetId, PlayerId, World};
 use std::hash::Hasher;
 
@@ -30,7 +30,7 @@ impl ObjectState<'_> {
         let interest = ClientInterest::new(PlayerId(0), Viewer { area: view, groups: 0 }, world);
         let sector = audience.place(self.words, world.schema.cell_size).sector;
         let is_in_view =
-            audience.area.is_none() || view.is_some() && interest.covers(&sector, Relation::None);
+            sector.cells.is_none_or(|its| interest.sector.cells.is_some_and(|view| view.overlap(its)));
         is_in_view && !audience.is_nobody && !audience.is_private()
     }
 }

@@ -27,9 +27,36 @@ impl Area {
         self.min.midpoint(self.max)
     }
 
-    /// The first and last grid cell that it touches.
-    fn cells(self, cell_size: f32) -> (IVec2, IVec2) {
-        ((self.min / cell_size).floor().as_ivec2(), (self.max / cell_size).floor().as_ivec2())
+    fn cells(self, cell_size: f32) -> Cells {
+        Cells {
+            first: (self.min / cell_size).floor().as_ivec2(),
+            last: (self.max / cell_size).floor().as_ivec2(),
+        }
+    }
+}
+
+/// The grid cells that an area touches.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Cells {
+    pub first: IVec2,
+    pub last: IVec2,
+}
+
+impl Cells {
+    pub const EVERYWHERE: Self = Self { first: IVec2::MIN, last: IVec2::MAX };
+
+    /// What is in view stays so for one more cell, so that it cannot flicker at a border.
+    pub fn with_slack(self) -> Self {
+        Self { first: self.first.saturating_sub(IVec2::ONE), last: self.last.saturating_add(IVec2::ONE) }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+
+    #[inline]
+    pub fn overlap(self, other: Self) -> bool {
+        (self.last.cmpge(other.first) & self.first.cmple(other.last)).bitmask() == 0b11
     }
 }
 
@@ -68,8 +95,8 @@ pub(crate) struct Audience {
 /// Grid cells and groups: those that an object is in, or those that a viewer sees.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Sector {
-    cells: Option<(IVec2, IVec2)>,
-    groups: Option<u64>,
+    pub cells: Option<Cells>,
+    pub groups: Option<u64>,
 }
 
 /// Where one object or event is, computed once for all viewers.
@@ -103,32 +130,20 @@ pub(crate) struct ClientInterest<'a> {
     pub world: &'a World,
 }
 
-/// A client's existing relation to an object.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Relation {
-    None,
-    /// Already in view. It stays in view for one more cell, so that it cannot flicker at a border.
-    InView,
-    /// The client owns it, so distance does not matter.
-    Owner,
-}
-
 impl<'a> ClientInterest<'a> {
     pub fn new(player: PlayerId, Viewer { area, groups }: Viewer, world: &'a World) -> Self {
         let cells = area.map(|area| area.cells(world.schema.cell_size));
         Self { player, area, sector: Sector { cells, groups: Some(groups) }, world }
     }
 
-    /// Applies the grid and group rules. The result depends only on the arguments and `self.sector`, so it can be
-    /// cached.
-    #[inline]
-    pub fn covers(&self, sector: &Sector, relation: Relation) -> bool {
-        let near = self.sector.cells.zip(sector.cells).is_none_or(|((first, last), (from, to))| {
-            let slack = IVec2::splat((relation == Relation::InView).into());
-            to.cmpge(first.saturating_sub(slack)).all() && from.cmple(last.saturating_add(slack)).all()
-        });
-        (near || relation == Relation::Owner)
-            && sector.groups.zip(self.sector.groups).is_none_or(|(its, mine)| its & mine != 0)
+    /// The cells of the middle of the view, whose sides are `fraction` of the view's.
+    pub fn middle(&self, fraction: f32) -> Option<Cells> {
+        let shrink = |view: Area| Area::around(view.centre(), (view.max - view.min) * fraction / 2.0);
+        Some(shrink(self.area?).cells(self.world.schema.cell_size))
+    }
+
+    pub fn shares_group(&self, sector: &Sector) -> bool {
+        sector.groups.zip(self.sector.groups).is_none_or(|(its, mine)| its & mine != 0)
     }
 
     pub fn passes(&self, audience: &Audience, words: &[i32]) -> bool {

@@ -70,7 +70,24 @@ struct BaseHeader {
 /// A game's function of one of its types, with the type erased.
 pub(crate) type Getter<R> = Box<dyn Fn(&dyn Any) -> Option<R> + Send + Sync>;
 
+type WeightFn = Box<dyn Fn(&[i32]) -> f32 + Send + Sync>;
 type PriorityFn = Box<dyn Fn(&[i32], Tick) -> f32 + Send + Sync>;
+
+/// From [`Declared::limit_updates`].
+pub(crate) struct UpdateLimit {
+    pub per_second: f32,
+    pub weight: WeightFn,
+}
+
+impl UpdateLimit {
+    /// The limit applies only to more objects than this.
+    pub const FREE_OBJECTS: u32 = 64;
+}
+
+/// How long a server keeps states as baselines. Past that it sends objects in full.
+pub(crate) const BASELINE_SECONDS: u32 = 1;
+/// The same for a type with an [`UpdateLimit`], whose changes wait for their turn.
+const LIMITED_BASELINE_SECONDS: u32 = 30;
 
 pub(crate) struct TypeInfo {
     pub name: &'static str,
@@ -86,6 +103,7 @@ pub(crate) struct TypeInfo {
     pub audience: Audience,
     pub priority: f32,
     pub priority_by: Option<PriorityFn>,
+    pub update_limit: Option<UpdateLimit>,
     pub lasting: bool,
     /// How many of its objects' [`SpawnCounts`] are in use.
     pub spawn_counters: usize,
@@ -107,10 +125,15 @@ impl TypeInfo {
             audience: Audience::default(),
             priority: 1.0,
             priority_by: None,
+            update_limit: None,
             lasting: false,
             spawn_counters: 1,
             new_values: new_values::<T>,
         }
+    }
+
+    pub fn baseline_seconds(&self) -> u32 {
+        if self.update_limit.is_some() { LIMITED_BASELINE_SECONDS } else { BASELINE_SECONDS }
     }
 
     pub fn stride(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use super::schema::TypeIndex;
 use crate::Tick;
+use crate::primitives::prefetch::{prefetch, prefetch_end};
 
 /// What an object was from `from` through `until`.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +53,22 @@ impl Track {
         match self.spans[least].from > tick {
             true => least,
             false => least + self.spans[least..].partition_point(|span| span.from <= tick),
+        }
+    }
+
+    /// What recording the next tick reads and writes.
+    #[inline]
+    pub(super) fn prefetch_newest(&self) {
+        prefetch_end(&self.spans, 1);
+        prefetch_end(&self.words, self.stride);
+    }
+
+    /// The sample that is `count` before the newest, which for a moving object is that of so many ticks ago.
+    #[inline]
+    pub fn prefetch_back(&self, count: usize) {
+        if let Some(index) = self.spans.len().checked_sub(1 + count) {
+            prefetch(&self.spans[index]);
+            prefetch(&self.words[index * self.stride..][..self.stride]);
         }
     }
 

@@ -4,6 +4,7 @@ use super::mask::{self, Mask};
 use crate::NetId;
 use crate::primitives::bits::{BitReader, BitWriter};
 use arrayvec::ArrayVec;
+use std::ops::Deref;
 
 /// Bounds what a server can make a client store.
 pub(crate) const MAX_MODEL_UPDATE_BYTES: usize = 32 * 1024;
@@ -15,7 +16,28 @@ pub(crate) const MAX_STATES: u32 = 2_048;
 pub(crate) const MAX_BASELINES: usize = 3;
 
 /// The age of each of a state's baselines in ticks, newest first. Empty for a state sent in full.
-pub(crate) type Ages = ArrayVec<u16, MAX_BASELINES>;
+///
+/// No age is 0, which marks the unused entries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Ages(pub [u16; MAX_BASELINES]);
+
+impl Ages {
+    pub const NONE: Self = Self([0; MAX_BASELINES]);
+
+    /// The age of the newest baseline, or 0.
+    pub fn newest(self) -> u16 {
+        self.0[0]
+    }
+}
+
+impl Deref for Ages {
+    type Target = [u16];
+
+    #[inline]
+    fn deref(&self) -> &[u16] {
+        &self.0[..self.0.iter().filter(|age| **age != 0).count()]
+    }
+}
 
 /// Written in unary: as many zeros as the variant's index, then a one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +70,7 @@ impl ItemTag {
 }
 
 /// Objects of one block that are coded against the same ticks.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ChunkHeader {
     pub block: u32,
     pub mask: Mask,
@@ -92,7 +114,7 @@ impl ItemContext {
         if header.ages != self.ages {
             writer.bits(header.ages.len() as u32, 2);
             let (mut newer, mut usual_gap) = (0, 1);
-            for &age in &header.ages {
+            for &age in header.ages.iter() {
                 let gap = u32::from(age - newer);
                 writer.flag(gap == usual_gap);
                 if gap != usual_gap {
@@ -100,7 +122,7 @@ impl ItemContext {
                 }
                 (newer, usual_gap) = (age, gap);
             }
-            self.ages.clone_from(&header.ages);
+            self.ages = header.ages;
         }
         writer.flag(header.is_owned);
         if header.ages.is_empty() {
@@ -133,14 +155,14 @@ impl ItemContext {
         masks: impl FnOnce(u16) -> Option<&'a ChunkMasks>,
     ) -> Option<ChunkHeader> {
         /// Above any age that a real server sends.
-        const MAX_AGE: u32 = 1_000;
+        const MAX_AGE: u32 = 4_000;
         if !reader.flag()? {
-            self.ages.clear();
+            self.ages = Ages::NONE;
             let (mut age, mut gap) = (0u32, 1);
-            for _ in 0..reader.bits(2)? {
+            for index in 0..reader.bits(2)? as usize {
                 gap = if reader.flag()? { gap } else { reader.number()?.checked_add(1)? };
                 age = age.checked_add(gap).filter(|age| *age <= MAX_AGE)?;
-                self.ages.push(age as u16);
+                self.ages.0[index] = age as u16;
             }
         }
         let (is_owned, has_entered) = (reader.flag()?, self.ages.is_empty() && reader.flag()?);
@@ -153,7 +175,7 @@ impl ItemContext {
         } else {
             (self.block, mask) = (self.block.wrapping_add_signed(reader.signed()?), mask::read(reader)?);
         }
-        Some(ChunkHeader { block: self.block, mask, ages: self.ages.clone(), is_owned, has_entered })
+        Some(ChunkHeader { block: self.block, mask, ages: self.ages, is_owned, has_entered })
     }
 }
 

@@ -3,8 +3,6 @@
 use crate::Tick;
 use crate::primitives::bits::{BitReader, BitWriter};
 
-/// How long a server keeps states as baselines. Past that it sends objects in full.
-pub(crate) const BASELINE_SECONDS: u32 = 1;
 /// A datagram this much older than the newest is of no use.
 pub(crate) const LATE_SECONDS: u32 = 1;
 /// How long a server repeats an event. An effect shown any later would only confuse the player.

@@ -13,7 +13,7 @@ use crate::simulation::game::Command;
 
 /// The most that a client buffers of the stream, and so the limit on one turn.
 pub(crate) const MAX_STREAM_BYTES: usize = 8 << 20;
-/// Bounds what a server can make a client store. It leaves room for 256 people and many bots.
+/// Bounds what a server can make a client store. It leaves room for 1,024 people and many bots.
 const MAX_PLAYERS: u32 = 4_096;
 
 /// Everyone's input, in player order.

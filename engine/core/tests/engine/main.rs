@@ -6,6 +6,7 @@ mod budget;
 mod callbacks;
 mod clock;
 mod connections;
+mod crowds;
 mod custody;
 mod download_validation;
 mod downloads;

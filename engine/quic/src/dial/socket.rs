@@ -36,7 +36,7 @@ pub(super) fn wrap(socket: UdpSocket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
 }
 
 /// For a server on this machine, no port is opened to other machines.
-fn own_ip(server: IpAddr) -> IpAddr {
+pub(crate) fn own_ip(server: IpAddr) -> IpAddr {
     match (server, server.is_loopback()) {
         (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
         (IpAddr::V4(_), false) => Ipv4Addr::UNSPECIFIED.into(),

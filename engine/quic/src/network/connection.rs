@@ -1,11 +1,12 @@
 //! A handle on one connection, and on the one stream that carries its messages.
 
 use super::connection_state::ConnectionState;
+use super::endpoint::SharedConnection;
 use super::shared::Network;
 use crate::wire::{self, Purpose};
 use bytes::Bytes;
+use cinderkeep_engine::internal::prefetch;
 use quinn_proto::{ConnectionError, ConnectionStats};
-use slotmap::DefaultKey as Key;
 use std::net::{IpAddr, SocketAddr};
 use std::{future::poll_fn, sync::Arc, task::Poll};
 
@@ -15,54 +16,62 @@ pub(crate) struct Connection(Arc<ConnectionRef>);
 
 struct ConnectionRef {
     network: Network,
-    key: Key,
+    state: SharedConnection,
 }
 
 impl Drop for ConnectionRef {
     fn drop(&mut self) {
-        self.network.change(|network| {
-            let state = &mut network.endpoint.connections[self.key];
-            (state.is_abandoned, state.waker) = (true, None);
-            state.close(wire::FINAL_CLOSE, "");
-            network.endpoint.enqueue(self.key);
-            network.endpoint.flush();
-        });
+        let state = &mut *self.state.lock();
+        state.waker = None;
+        state.close(wire::FINAL_CLOSE, "");
+        self.network.drive_connection(state);
     }
 }
 
 impl Connection {
     /// Begins the handshake.
     pub fn accept(network: &Network, incoming: quinn_proto::Incoming) -> Result<Self, ConnectionError> {
-        let key = network.change(|state| state.endpoint.accept(incoming))?;
-        Ok(Self(Arc::new(ConnectionRef { network: network.clone(), key })))
+        Ok(Self(Arc::new(ConnectionRef { network: network.clone(), state: network.accept(incoming)? })))
+    }
+
+    /// Only sending needs QUIC's own state, which is large.
+    pub fn prefetch(&self, is_for_sending: bool) {
+        prefetch(&*self.0.state);
+        if is_for_sending {
+            self.0.state.lock().prefetch_quic();
+        }
     }
 
     pub(super) fn with<T>(&self, work: impl FnOnce(&mut ConnectionState) -> T) -> T {
-        work(&mut self.0.network.lock().endpoint.connections[self.0.key])
+        work(&mut self.0.state.lock())
     }
 
-    /// What `work` has queued leaves with the next [`Self::flush`] of any connection.
+    /// What `work` has queued leaves with the next [`Self::flush`].
     pub fn queue(&self, work: impl FnOnce(&mut ConnectionState)) {
-        let endpoint = &mut self.0.network.lock().endpoint;
-        work(&mut endpoint.connections[self.0.key]);
-        endpoint.enqueue(self.0.key);
+        self.with(|state| {
+            work(state);
+            state.has_unsent = true;
+        });
     }
 
-    /// If this connection is in the send queue, sends for all that are. The background task retries a full socket.
+    /// The background task retries a full socket.
     pub fn flush(&self) {
-        if self.0.network.lock().endpoint.can_send_for(self.0.key) {
-            self.0.network.change(|network| network.endpoint.flush());
-        }
+        self.with(|state| {
+            if state.has_unsent {
+                self.0.network.drive_connection(state);
+            }
+        });
     }
 
     /// For `work` that reads. Any close or flow-control credit that results is sent at once.
     pub fn with_urgent_flush<T>(&self, work: impl FnOnce(&mut ConnectionState) -> T) -> T {
-        let (result, is_urgent) = self.with(|state| (work(state), state.has_urgent_frames));
-        if is_urgent {
-            self.queue(|_| ());
-            self.flush();
-        }
-        result
+        self.with(|state| {
+            let result = work(state);
+            if state.has_urgent_frames {
+                self.0.network.drive_connection(state);
+            }
+            result
+        })
     }
 
     /// Waits until `find` gives something, or the connection ends.

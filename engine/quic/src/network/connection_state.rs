@@ -1,11 +1,13 @@
 //! One QUIC connection and the stream that carries its messages.
 
-use super::{socket::Socket, webtransport};
+use super::{read_pacing::TIMER_RESOLUTION, socket::Socket, webtransport};
 use crate::wire::{self, FINAL_CLOSE, MAY_RECONNECT, SESSION_ENDED, STREAM_ENDED, settings::LINGER};
 use bytes::Bytes;
+use cinderkeep_engine::internal::prefetch;
 use cinderkeep_session::{MAX_UNREAD_DATAGRAMS, close_message, framing};
 use quinn_proto::{ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Event, StreamEvent, StreamId};
-use quinn_proto::{ReadError, SendDatagramError, VarInt, WriteError};
+use quinn_proto::{ReadError, SendDatagramError, Transmit, VarInt, WriteError};
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::task::{Poll, Waker};
 use std::time::{Duration, Instant};
@@ -13,11 +15,15 @@ use std::time::{Duration, Instant};
 /// How long a connection stays tick-driven after a datagram: a little over the gap at ten snapshots a second.
 pub(super) const TICK_DRIVEN_FOR: Duration = Duration::from_millis(110);
 
+thread_local! {
+    /// Where QUIC writes the next packets.
+    static OUTGOING: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
 pub(crate) struct ConnectionState {
-    pub(super) quic: quinn_proto::Connection,
+    pub(super) quic: Box<quinn_proto::Connection>,
     /// `None` once it has drained, since quinn then gives the handle to another connection.
     pub(super) handle: Option<ConnectionHandle>,
-    pub(super) is_abandoned: bool,
     pub(super) is_established: bool,
     pub ended: Option<ConnectionError>,
     /// The first reason that this end gave.
@@ -45,7 +51,10 @@ pub(crate) struct ConnectionState {
     /// A close or flow-control credit, which must not wait for a snapshot.
     pub(super) has_urgent_frames: bool,
     tick_driven_until: Option<Instant>,
-    pub(super) is_queued: bool,
+    /// Something has been queued since it was last driven.
+    pub(super) has_unsent: bool,
+    /// What the system had no room for.
+    held: Option<(Transmit, Vec<u8>)>,
     pub(super) timer: Option<Instant>,
 }
 
@@ -53,9 +62,8 @@ impl ConnectionState {
     pub(super) fn new(handle: ConnectionHandle, mut quic: quinn_proto::Connection) -> Self {
         Self {
             datagram_buffer_bytes: quic.datagrams().send_buffer_space(),
-            quic,
+            quic: Box::new(quic),
             handle: Some(handle),
-            is_abandoned: false,
             is_established: false,
             ended: None,
             close_reason: None,
@@ -73,7 +81,8 @@ impl ConnectionState {
             has_new_datagram: false,
             has_urgent_frames: false,
             tick_driven_until: None,
-            is_queued: false,
+            has_unsent: false,
+            held: None,
             timer: None,
         }
     }
@@ -82,6 +91,10 @@ impl ConnectionState {
     /// timers are checked only when one is sent.
     pub(super) fn is_tick_driven(&self) -> bool {
         self.tick_driven_until.is_some()
+    }
+
+    pub(super) fn prefetch_quic(&self) {
+        prefetch(&*self.quic);
     }
 
     pub fn is_webtransport(&self) -> bool {
@@ -211,7 +224,7 @@ impl ConnectionState {
     }
 
     /// Runs the timers, sends what there is to send, and sets the next timer.
-    pub(super) fn drive(&mut self, now: Instant, socket: &mut Socket) {
+    pub(super) fn drive(&mut self, now: Instant, socket: &Socket) {
         if self.quic.poll_timeout().is_some_and(|due| due <= now) {
             self.quic.handle_timeout(now);
         }
@@ -219,12 +232,18 @@ impl ConnectionState {
             self.close_quic(FINAL_CLOSE);
         }
         self.write();
-        self.has_urgent_frames = false;
-        while !socket.is_blocked()
-            && let Some(transmit) = self.quic.poll_transmit(now, socket.max_segments(), &mut socket.outgoing)
-        {
-            socket.send(transmit);
-        }
+        (self.has_urgent_frames, self.has_unsent) = (false, false);
+        self.held.take_if(|(transmit, bytes)| socket.try_send(transmit, bytes));
+        OUTGOING.with_borrow_mut(|bytes| {
+            while self.held.is_none()
+                && let Some(transmit) = self.quic.poll_transmit(now, socket.max_segments(), bytes)
+            {
+                if !socket.try_send(&transmit, bytes) {
+                    self.held = Some((transmit, bytes.clone()));
+                }
+                bytes.clear();
+            }
+        });
         self.handle_events();
 
         let renewed = std::mem::take(&mut self.has_new_datagram).then_some(now + TICK_DRIVEN_FOR);
@@ -233,6 +252,7 @@ impl ConnectionState {
         let has_sent_all = self.unwritten.is_empty()
             && self.quic.datagrams().send_buffer_space() == self.datagram_buffer_bytes;
         self.timer = match self.tick_driven_until {
+            _ if self.held.is_some() => Some(now + TIMER_RESOLUTION),
             Some(until) if has_sent_all => Some(until),
             until => [until, self.lingers_until, self.quic.poll_timeout()].into_iter().flatten().min(),
         };

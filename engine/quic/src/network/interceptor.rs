@@ -4,7 +4,7 @@ use cinderkeep_directory::{ClientKind, FourTuple, RelayedClient};
 use std::net::{IpAddr, SocketAddr, SocketAddrV6};
 use std::time::Duration;
 
-/// Sees every datagram before QUIC does. It is called under the network's lock.
+/// Sees every datagram before QUIC does. Several threads may call it at once.
 pub(crate) trait Interceptor: Send + Sync {
     fn receive<'a>(&self, from: FourTuple, datagram: &'a [u8], now: Duration) -> Intercepted<'a>;
 

@@ -5,27 +5,32 @@ use std::time::{Duration, Instant};
 
 /// The shortest wait that tokio's timers can make.
 pub(super) const TIMER_RESOLUTION: Duration = Duration::from_millis(1);
-/// About a quarter of the small packets that Linux's default buffer holds.
-const MAX_WAITING_PACKETS: u32 = 128;
+/// About a quarter of the small packets that Linux's default buffer holds, and as many as a tick can decrypt in a
+/// millisecond.
+const MAX_WAITING_PACKETS: (u32, u32) = (128, 320);
+const BUFFER_BYTES_PER_WAITING_PACKET: usize = 2_048;
 
 pub(super) struct ReadPacing {
+    max_waiting: u32,
     counted: u32,
     counted_since: Instant,
     read_at: Instant,
-    /// The time in which [`MAX_WAITING_PACKETS`] came lately.
+    /// The time in which `max_waiting` packets came lately.
     pause: Duration,
 }
 
 impl ReadPacing {
-    pub fn new(now: Instant) -> Self {
-        Self { counted: 0, counted_since: now, read_at: now, pause: TICK_DRIVEN_FOR }
+    pub fn new(now: Instant, buffer_bytes: usize) -> Self {
+        let (least, most) = MAX_WAITING_PACKETS;
+        let max_waiting = ((buffer_bytes / BUFFER_BYTES_PER_WAITING_PACKET) as u32).clamp(least, most);
+        Self { max_waiting, counted: 0, counted_since: now, read_at: now, pause: TICK_DRIVEN_FOR }
     }
 
     pub fn note_read(&mut self, now: Instant, packets: u32) {
         (self.read_at, self.counted) = (now, self.counted + packets);
         let elapsed = now.saturating_duration_since(self.counted_since);
-        if self.counted >= MAX_WAITING_PACKETS || elapsed >= TICK_DRIVEN_FOR {
-            self.pause = elapsed.min(TICK_DRIVEN_FOR) * MAX_WAITING_PACKETS / self.counted.max(1);
+        if self.counted >= self.max_waiting || elapsed >= TICK_DRIVEN_FOR {
+            self.pause = elapsed.min(TICK_DRIVEN_FOR) * self.max_waiting / self.counted.max(1);
             (self.counted, self.counted_since) = (0, now);
         }
     }
@@ -43,7 +48,7 @@ mod tests {
     /// The pause after a second of reads, `interval_ms` apart, that each find `packets`.
     fn pause_after(interval_ms: u32, packets: u32) -> Option<Duration> {
         let (mut now, interval) = (Instant::now(), Duration::from_millis(interval_ms.into()));
-        let mut pacing = ReadPacing::new(now);
+        let mut pacing = ReadPacing::new(now, 212_992);
         for _ in 0..1000 / interval_ms {
             now += interval;
             pacing.note_read(now, packets);

@@ -1,16 +1,22 @@
-//! The endpoint behind a lock that all threads share, and the background task that drives it.
+//! A socket and its connections as all threads share them, and the background task that drives them.
 
-use super::endpoint::{ServerEndpoint, WakePlan};
-use super::interceptor::Interceptor;
+use super::connection_state::ConnectionState;
+use super::endpoint::{ReceivedPacket, ServerEndpoint, SharedConnection};
+use super::interceptor::{Intercepted, Interceptor, address_for_quic};
 use super::read_pacing::TIMER_RESOLUTION;
-use super::socket::{RecvBatch, Socket};
+use super::receiving::RecvBatch;
+use super::socket::Socket;
 use super::udp::Udp;
-use crate::clock;
-use parking_lot::{Mutex, MutexGuard};
-use quinn_proto::{Endpoint, Incoming, ServerConfig};
+use crate::{clock, wire};
+use cinderkeep_directory::FourTuple;
+use cinderkeep_engine::internal::prefetch;
+use parking_lot::Mutex;
+use quinn_proto::{ConnectionError, ConnectionEvent, Endpoint, Incoming, ServerConfig};
+use std::cell::RefCell;
 use std::io::{self, ErrorKind};
 use std::net::UdpSocket;
 use std::sync::Arc;
+use std::time::Instant;
 use tokio::io::Interest;
 use tokio::sync::Notify;
 
@@ -24,32 +30,37 @@ const MAX_PACKETS_PER_TICK: u32 = 512;
 pub(crate) struct Network(Arc<SharedNetwork>);
 
 struct SharedNetwork {
-    state: Mutex<NetworkState>,
+    socket: Socket,
+    max_packet_bytes: u64,
+    endpoint: Mutex<ServerEndpoint>,
     /// The background task must run sooner than it planned.
     plan_changed: Notify,
     /// A client wants to connect, or the last connection has drained.
     connections_changed: Notify,
 }
 
-pub(super) struct NetworkState {
-    pub endpoint: ServerEndpoint,
+/// The buffers of a thread that reads.
+struct Reader {
     batch: RecvBatch,
-    /// What the background task is waiting for.
-    plan: WakePlan,
+    received: Vec<ReceivedPacket>,
+    routed: Vec<(Instant, SharedConnection, ConnectionEvent)>,
+}
+
+thread_local! {
+    static READER: RefCell<Reader> = RefCell::new(Reader { batch: RecvBatch::new(), received: Vec::new(), routed: Vec::new() });
 }
 
 impl Network {
     pub fn new(socket: UdpSocket, config: ServerConfig) -> io::Result<Self> {
-        let quic = Endpoint::new(
-            Arc::new(crate::wire::settings::server_endpoint()),
-            Some(Arc::new(config)),
-            false,
-            None,
-        );
-        let endpoint = ServerEndpoint::new(quic, Socket::new(Udp::new(socket)?));
-        let state = Mutex::new(NetworkState { endpoint, batch: RecvBatch::new(), plan: WakePlan::default() });
+        let (socket, settings) =
+            (Socket::new(Udp::new(socket)?), Arc::new(wire::settings::server_endpoint()));
+        let max_packet_bytes = settings.get_max_udp_payload_size();
+        let endpoint =
+            ServerEndpoint::new(Endpoint::new(settings, Some(Arc::new(config)), false, None), &socket);
         Ok(Self(Arc::new(SharedNetwork {
-            state,
+            socket,
+            max_packet_bytes,
+            endpoint: Mutex::new(endpoint),
             plan_changed: Notify::new(),
             connections_changed: Notify::new(),
         })))
@@ -57,49 +68,157 @@ impl Network {
 
     /// For a server whose socket no tick reads.
     pub fn without_ticks(self) -> Self {
-        self.lock().endpoint.has_ticks = false;
+        self.0.endpoint.lock().has_ticks = false;
         self
     }
 
     /// The port stays bound for as long as a clone lives.
     pub fn udp(&self) -> Arc<Udp> {
-        self.lock().endpoint.socket.udp.clone()
+        self.0.socket.udp.clone()
     }
 
+    /// Only the first call counts.
     pub fn set_interceptor(&self, interceptor: Arc<dyn Interceptor>) {
-        self.lock().endpoint.socket.interceptor = Some(interceptor);
+        let _ = self.0.socket.interceptor.set(interceptor);
     }
 
-    pub(super) fn lock(&self) -> MutexGuard<'_, NetworkState> {
-        self.0.state.lock()
-    }
-
-    /// For whatever may read or send, since that can change what the tasks wait for.
-    pub(super) fn change<T>(&self, change: impl FnOnce(&mut NetworkState) -> T) -> T {
-        let mut state = self.lock();
-        let result = change(&mut state);
-        let (planned, needed) = (state.plan, state.endpoint.wake_plan());
+    /// For whatever can change what the tasks wait for.
+    fn change<T>(&self, change: impl FnOnce(&mut ServerEndpoint) -> T) -> T {
+        let mut endpoint = self.0.endpoint.lock();
+        let result = change(&mut endpoint);
+        let (planned, needed) = (endpoint.plan, endpoint.wake_plan());
         let is_sooner =
             needed.at.is_some_and(|at| planned.at.is_none_or(|then| at + TIMER_RESOLUTION < then));
         if is_sooner || (needed.at_each_packet && !planned.at_each_packet) {
-            state.plan = needed;
+            endpoint.plan = needed;
             self.0.plan_changed.notify_one();
         }
-        let endpoint = &state.endpoint;
-        if !endpoint.incoming.is_empty() || (endpoint.is_closed && endpoint.open_connections() == 0) {
+        if !endpoint.incoming.is_empty() || (endpoint.is_closed && endpoint.quic.open_connections() == 0) {
             self.0.connections_changed.notify_one();
         }
-        // In a flood the background task would otherwise take the lock again before a waiting room has woken.
-        MutexGuard::unlock_fair(state);
         result
+    }
+
+    /// Runs a connection's timers, and sends what it has to send. In steady play this needs no shared lock.
+    pub(super) fn drive_connection(&self, state: &mut ConnectionState) {
+        while let Some(handle) = state.handle {
+            let (was_tick_driven, old_timer) = (state.is_tick_driven(), state.timer);
+            state.drive(Instant::now(), &self.0.socket);
+            let is_sooner = state.timer.is_some_and(|timer| old_timer.is_none_or(|old| timer < old));
+            let first_event = state.quic.poll_endpoint_events();
+            if first_event.is_none() && !is_sooner && was_tick_driven == state.is_tick_driven() {
+                return;
+            }
+            let has_reply = self.change(|endpoint| {
+                endpoint.tick_driven += usize::from(state.is_tick_driven());
+                endpoint.tick_driven -= usize::from(was_tick_driven);
+                let (mut next, mut has_reply) = (first_event, false);
+                while let Some(event) = next {
+                    if event.is_drained() {
+                        (endpoint.connections[handle.0], state.handle, state.timer) = (None, None, None);
+                    }
+                    if let Some(reply) = endpoint.quic.handle_event(handle, event) {
+                        state.quic.handle_event(reply);
+                        has_reply = true;
+                    }
+                    next = state.quic.poll_endpoint_events();
+                }
+                endpoint.add_timer(state.timer);
+                has_reply
+            });
+            if !has_reply {
+                return;
+            }
+        }
     }
 
     /// Reads what has arrived. Any error is left for the background task to meet.
     pub fn read_for_tick(&self) {
-        self.change(|NetworkState { endpoint, batch, .. }| {
-            // A flood is left to the background task, or every room would pay for it at every tick.
-            let most = if endpoint.is_flooded() { MAX_PACKETS_PER_POLL } else { MAX_PACKETS_PER_TICK };
-            let _ = endpoint.read(batch, most);
+        // A flood is left to the background task, or every room would pay for it at every tick.
+        let is_flooded = self.0.endpoint.lock().is_flooded();
+        let _ = self.read(if is_flooded { MAX_PACKETS_PER_POLL } else { MAX_PACKETS_PER_TICK });
+    }
+
+    /// Reads until the socket is empty or `most` packets have been read, runs the timers that are due, and
+    /// sends what cannot wait for a snapshot. Returns whether more packets may be waiting.
+    fn read(&self, most: u32) -> io::Result<bool> {
+        let (mut has_more, mut packets, mut has_timestamps) = (true, 0, None);
+        READER.with_borrow_mut(|reader| {
+            while has_more && packets < most {
+                reader.batch.receive(&self.0.socket.udp)?;
+                packets += self.deliver(reader);
+                (has_more, has_timestamps) =
+                    (reader.batch.is_full(), reader.batch.has_timestamps().or(has_timestamps));
+            }
+            io::Result::Ok(())
+        })?;
+        let now = Instant::now();
+        let timed = self.change(|endpoint| {
+            endpoint.read_pacing.note_read(now, packets);
+            endpoint.has_timestamps = has_timestamps.unwrap_or(endpoint.has_timestamps);
+            endpoint.next_timer.take_if(|timer| *timer <= now).map(|_| endpoint.open_connections())
+        });
+        if let Some(connections) = timed {
+            let run_timer = |connection: &SharedConnection| {
+                let state = &mut *connection.lock();
+                if state.timer.is_some_and(|timer| timer <= now) {
+                    self.drive_connection(state);
+                }
+                state.timer
+            };
+            let next_timer = connections.iter().filter_map(run_timer).min();
+            self.change(|endpoint| endpoint.add_timer(next_timer));
+        }
+        Ok(has_more)
+    }
+
+    /// Hands a batch's packets to their connections, and returns how many there were.
+    fn deliver(&self, Reader { batch, received, routed }: &mut Reader) -> u32 {
+        let (socket, mut count) = (&self.0.socket, 0);
+        // A datagram that waits keeps its whole packet in memory, so packets over the advertised size are dropped.
+        let packets =
+            batch.packets().inspect(|_| count += 1).filter(|it| it.2.len() as u64 <= self.0.max_packet_bytes);
+        received.extend(packets.filter_map(|(arrived, meta, bytes)| {
+            let intercepted = socket.interceptor.get().map(|interceptor| {
+                let from = FourTuple { remote: wire::canonical(meta.addr), local_ip: meta.dst_ip };
+                interceptor.receive(from, bytes, clock::time_of(arrived))
+            });
+            let (remote, local_ip, packet) = match intercepted {
+                Some(Intercepted::Nothing) => return None,
+                Some(Intercepted::Relayed(client, packet)) => (address_for_quic(client), None, packet),
+                Some(Intercepted::Everything) | None => (meta.addr, meta.dst_ip, bytes),
+            };
+            Some(ReceivedPacket { arrived, remote, local_ip, bytes: packet.into() })
+        }));
+        if !received.is_empty() {
+            self.route(received, routed);
+        }
+        routed.iter().for_each(|(_, connection, _)| prefetch(&**connection));
+        routed.iter().for_each(|(_, connection, _)| connection.lock().prefetch_quic());
+        for (arrived, connection, event) in routed.drain(..) {
+            let state = &mut *connection.lock();
+            if state.handle.is_some() {
+                state.handle_packet(arrived, event);
+                if !state.is_tick_driven() || state.ended.is_some() {
+                    self.drive_connection(state);
+                }
+            }
+        }
+        count
+    }
+
+    // Not inlined, so that a profile shows how long the shared lock is held.
+    #[inline(never)]
+    fn route(
+        &self,
+        received: &mut Vec<ReceivedPacket>,
+        routed: &mut Vec<(Instant, SharedConnection, ConnectionEvent)>,
+    ) {
+        self.change(|endpoint| {
+            routed.extend(received.drain(..).filter_map(|packet| {
+                let arrived = packet.arrived;
+                endpoint.route(packet, &self.0.socket).map(|(connection, event)| (arrived, connection, event))
+            }))
         });
     }
 
@@ -107,28 +226,28 @@ impl Network {
     pub async fn drive(self) -> io::Error {
         let mut readiness = None;
         loop {
-            let polled = self.change(|NetworkState { endpoint, batch, plan }| {
-                let has_more = endpoint.read(batch, MAX_PACKETS_PER_POLL)?;
-                *plan = endpoint.wake_plan();
-                readiness = plan
-                    .at_each_packet
-                    .then(|| readiness.take().or_else(|| endpoint.readiness().ok()))
-                    .flatten();
-                Ok((has_more, *plan))
-            });
-            match polled {
+            let has_more = match self.read(MAX_PACKETS_PER_POLL) {
+                Ok(has_more) => has_more,
                 Err(error) => return error,
-                Ok((true, _)) => tokio::task::yield_now().await,
+            };
+            let plan = self.change(|endpoint| {
+                endpoint.plan = endpoint.wake_plan();
+                endpoint.plan
+            });
+            readiness =
+                plan.at_each_packet.then(|| readiness.or_else(|| self.0.socket.readiness().ok())).flatten();
+            if has_more {
+                tokio::task::yield_now().await;
+            } else if plan.at_each_packet && readiness.is_none() {
                 // The system has no file descriptor to spare, so the socket is polled.
-                Ok((_, plan)) if plan.at_each_packet && readiness.is_none() => {
-                    tokio::time::sleep(TIMER_RESOLUTION).await
-                }
-                Ok((_, plan)) => tokio::select! {
+                tokio::time::sleep(TIMER_RESOLUTION).await;
+            } else {
+                tokio::select! {
                     biased;
                     () = next_packet(readiness.as_ref()) => {}
                     () = self.0.plan_changed.notified() => {}
                     () = clock::sleep_until(plan.at.map(clock::time_of)) => {}
-                },
+                }
             }
         }
     }
@@ -136,30 +255,59 @@ impl Network {
     /// The next client that wants to connect. It must be accepted, refused or retried. Only one task may wait.
     pub async fn next_incoming(&self) -> Incoming {
         loop {
-            if let Some(incoming) = self.lock().endpoint.incoming.pop_front() {
+            if let Some(incoming) = self.0.endpoint.lock().incoming.pop_front() {
                 return incoming;
             }
             self.0.connections_changed.notified().await;
         }
     }
 
+    /// Begins the handshake.
+    pub(super) fn accept(&self, incoming: Incoming) -> Result<SharedConnection, ConnectionError> {
+        let connection = self.change(|endpoint| {
+            let response = &mut Vec::new();
+            let (handle, quic) =
+                endpoint.quic.accept(incoming, Instant::now(), response, None).map_err(|error| {
+                    error.response.inspect(|transmit| _ = self.0.socket.try_send(transmit, response));
+                    error.cause
+                })?;
+            let connection = Arc::new(Mutex::new(ConnectionState::new(handle, quic)));
+            endpoint.connections.resize(endpoint.connections.len().max(handle.0 + 1), None);
+            Ok::<_, ConnectionError>(endpoint.connections[handle.0].insert(connection).clone())
+        })?;
+        self.drive_connection(&mut connection.lock());
+        Ok(connection)
+    }
+
     pub fn refuse(&self, incoming: Incoming) {
-        self.change(|state| state.endpoint.refuse(incoming));
+        self.change(|endpoint| endpoint.refuse(incoming, &self.0.socket));
     }
 
     /// Asks the client to validate its address first.
     pub fn retry(&self, incoming: Incoming) {
-        self.change(|state| state.endpoint.retry(incoming));
+        self.change(|endpoint| endpoint.retry(incoming, &self.0.socket));
     }
 
     /// Closed ones count until they have drained.
     pub fn open_connections(&self) -> usize {
-        self.lock().endpoint.open_connections()
+        self.0.endpoint.lock().quic.open_connections()
     }
 
-    /// Closes every connection, and waits for as long as QUIC repeats that to clients who missed it.
+    /// Closes every connection and refuses later ones. It waits for as long as QUIC repeats the close to clients who
+    /// missed it.
     pub async fn close(&self, reason: &str) {
-        self.change(|state| state.endpoint.close(reason));
+        let connections = self.change(|endpoint| {
+            endpoint.is_closed = true;
+            while let Some(incoming) = endpoint.incoming.pop_front() {
+                endpoint.refuse(incoming, &self.0.socket);
+            }
+            endpoint.open_connections()
+        });
+        for connection in connections {
+            let state = &mut *connection.lock();
+            state.close(wire::FINAL_CLOSE, reason);
+            self.drive_connection(state);
+        }
         while self.open_connections() > 0 {
             self.0.connections_changed.notified().await;
         }
@@ -182,6 +330,6 @@ mod tests {
         let (network, address) = loopback::network();
         let stranger = loopback::socket();
         (0..100).for_each(|_| _ = stranger.send_to(&[], address).unwrap());
-        assert!(network.change(|state| state.endpoint.read(&mut state.batch, 32)).unwrap());
+        assert!(network.read(32).unwrap());
     }
 }

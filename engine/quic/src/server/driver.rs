@@ -79,7 +79,10 @@ async fn run_room<G: Game>(
         match state {
             RoomState::Asleep(until) => wakeup.wait(until).await,
             RoomState::Awake(_) => {
-                (room, state) = threads.run(run_awake_room(room, network.clone(), wakeup.clone())).await?;
+                let is_heavy = room.is_heavy();
+                room.set_workers(RoomThreads::workers());
+                let running = run_awake_room(room, network.clone(), wakeup.clone());
+                (room, state) = threads.run(is_heavy, running).await?;
                 continue;
             }
             RoomState::NeedsRestart => {
@@ -95,14 +98,19 @@ async fn run_room<G: Game>(
     }
 }
 
+/// It ends when the room sleeps or should change threads.
 async fn run_awake_room<G: Game>(
     mut room: RoomSupervisor<G>,
     network: Network,
     wakeup: Arc<Wakeup>,
 ) -> (RoomSupervisor<G>, RoomState) {
+    let was_heavy = room.is_heavy();
     loop {
         let state = room.poll(clock::now);
         let RoomState::Awake(deadline) = state else { return (room, state) };
+        if room.is_heavy() != was_heavy {
+            return (room, state);
+        }
         match deadline <= clock::now() {
             // A room that is behind must let the others on its thread run.
             true => yield_now().await,

@@ -1,5 +1,6 @@
 //! Spreads the rooms that are awake over the cores.
 
+use cinderkeep_engine::internal::Workers;
 use parking_lot::Mutex;
 use std::num::NonZeroUsize;
 use std::sync::{Arc, mpsc};
@@ -12,6 +13,31 @@ use tokio::sync::oneshot;
 pub(super) struct RoomThreads {
     most: NonZeroUsize,
     started: Mutex<Vec<Thread>>,
+    /// Unless the operator allows only one thread.
+    isolates_heavy_rooms: bool,
+}
+
+/// Each thread repeats some of the encoding, so more would gain little.
+const MAX_THREADS_PER_ROOM: usize = 8;
+
+/// The pool that the calling thread belongs to. A job that no other thread has begun is taken back, so a tick does not
+/// wait for a thread that has no core.
+struct OwnPool;
+
+impl Workers for OwnPool {
+    fn threads(&self) -> usize {
+        rayon_core::current_thread_index().map_or(1, |_| rayon_core::current_num_threads())
+    }
+
+    fn run(&self, job: &(dyn Fn() + Sync)) {
+        match self.threads() {
+            1 => job(),
+            threads => rayon_core::scope(|scope| {
+                (1..threads).for_each(|_| scope.spawn(|_| job()));
+                job();
+            }),
+        }
+    }
 }
 
 struct Thread {
@@ -23,12 +49,22 @@ struct Thread {
 
 impl Thread {
     fn start(number: usize) -> io::Result<Self> {
+        Self::start_with(|main| thread::Builder::new().name(format!("rooms-{number}")).spawn(main).map(drop))
+    }
+
+    /// The pool ends with the thread.
+    fn start_in_pool(threads: usize) -> io::Result<Self> {
+        let pool = rayon_core::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .thread_name(|number| format!("heavy-room-{number}"));
+        Self::start_with(|main| pool.build().map(|pool| pool.spawn(main)).map_err(io::Error::other))
+    }
+
+    fn start_with(spawn: impl FnOnce(Box<dyn FnOnce() + Send>) -> io::Result<()>) -> io::Result<Self> {
         let ((runtime_sender, runtime_receiver), (ends_on_drop, dropped)) =
             (mpsc::channel::<Runtime>(), oneshot::channel());
         // The thread comes first. If that failed second, the unused runtime would be dropped inside another, which panics.
-        thread::Builder::new()
-            .name(format!("rooms-{number}"))
-            .spawn(move || runtime_receiver.recv().map(|runtime| runtime.block_on(dropped)))?;
+        spawn(Box::new(move || _ = runtime_receiver.recv().map(|runtime| runtime.block_on(dropped))))?;
         let runtime = Builder::new_current_thread().enable_time().build()?;
         let handle = runtime.handle().clone();
         let _ = runtime_sender.send(runtime);
@@ -43,13 +79,30 @@ impl Thread {
 impl RoomThreads {
     /// Call it inside the network's runtime. With `None` there is up to one for each core.
     pub fn new(most: Option<NonZeroUsize>) -> Self {
+        let isolates_heavy_rooms = most != Some(NonZeroUsize::MIN);
         let most = most.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         let own = Thread { runtime: Handle::current(), rooms: Arc::default(), _ends_on_drop: None };
-        Self { most, started: Mutex::new(vec![own]) }
+        Self { most, started: Mutex::new(vec![own]), isolates_heavy_rooms }
     }
 
-    /// Runs a room on the thread that has the fewest.
-    pub async fn run<T: Send + 'static>(&self, room: impl Future<Output = T> + Send + 'static) -> Option<T> {
+    /// They help only a room that is [run](Self::run) as heavy.
+    pub fn workers() -> Arc<dyn Workers> {
+        Arc::new(OwnPool)
+    }
+
+    /// Runs a room on the thread that has the fewest. A heavy one gets a pool of its own, even if there are then more
+    /// threads than cores: the system runs the other rooms' short ticks in the middle of its long ones.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        is_heavy: bool,
+        room: impl Future<Output = T> + Send + 'static,
+    ) -> Option<T> {
+        if is_heavy && self.isolates_heavy_rooms {
+            match Thread::start_in_pool(self.most.get().min(MAX_THREADS_PER_ROOM)) {
+                Ok(thread) => return thread.runtime.spawn(room).await.ok(),
+                Err(error) => tracing::warn!(%error, "cannot start threads for a heavy room"),
+            }
+        }
         let (runtime, _counted) = self.choose();
         runtime.spawn(room).await.ok()
     }

@@ -92,6 +92,10 @@ impl Transport for QuicServerTransport {
         })
     }
 
+    fn prefetch(&self, is_for_sending: bool) {
+        self.connection.prefetch(is_for_sending);
+    }
+
     fn stats(&self) -> TransportStats {
         wire::transport_stats(&self.connection.stats())
     }

@@ -1,6 +1,6 @@
 //! What an operator allows.
 
-/// Limits on what clients may use. The defaults let a full room of 256 play from one address.
+/// Limits on what clients may use. The defaults let 256 people play from one address.
 ///
 /// An address is an IPv4 address or an IPv6 /64. Start from the default and set what should differ;
 /// each number is meant to be at least 1.

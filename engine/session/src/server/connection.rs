@@ -4,7 +4,7 @@ use crate::access::PersonPermit;
 use crate::{ConnectionPermit, Limits, Refusal, RefusalKind, Transport, TransportKind, TransportStats};
 use cinderkeep_engine::Packet;
 use cinderkeep_engine::host::{RefusalCause, ServerEvent};
-use cinderkeep_engine::internal::{AddressGroup, RateLimit, TokenBucket};
+use cinderkeep_engine::internal::{AddressGroup, RateLimit, TokenBucket, prefetch};
 use core::net::SocketAddr;
 use std::time::Duration;
 
@@ -64,6 +64,15 @@ impl ClientConnection {
     /// Of the address that the client is charged to.
     pub fn address_group(&self) -> AddressGroup {
         self.permit.access.addresses().group_of(self.permit.charged_to)
+    }
+
+    /// See [`for_each`](cinderkeep_engine::internal::for_each).
+    pub fn prefetch(&self, depth: usize, is_for_sending: bool) {
+        match depth {
+            0 => prefetch(self),
+            1 => prefetch(&*self.transport),
+            _ => self.transport.prefetch(is_for_sending),
+        }
     }
 
     pub fn stats(&self) -> TransportStats {

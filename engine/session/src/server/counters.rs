@@ -14,6 +14,8 @@ pub struct Counters {
     pub ticks: u64,
     /// A tick is late if it finishes after the next one should start.
     pub late_ticks: u64,
+    /// Ticks in which an overloaded room was leaving out snapshots or their far objects.
+    pub shed_ticks: u64,
     /// The time to simulate a tick and send its packets.
     pub tick_time: Histogram,
     /// Every client's round trip, sampled twice a second.
@@ -46,7 +48,7 @@ pub struct RoomCounters {
     pub ticks: u64,
     /// Those that finished after the next should have started.
     pub late_ticks: u64,
-    /// Whether many of its recent ticks were late.
+    /// Whether many of its recent ticks were late, or shed snapshots.
     pub is_overloaded: bool,
 }
 
@@ -55,6 +57,7 @@ impl Default for Counters {
         Self {
             ticks: 0,
             late_ticks: 0,
+            shed_ticks: 0,
             tick_time: Histogram::new(&TICK_BOUNDS_S),
             round_trip: Histogram::new(&TRIP_BOUNDS_S),
             bytes_sent: 0,
@@ -73,6 +76,7 @@ impl Counters {
     pub(super) fn add(&mut self, other: &Self) {
         self.ticks += other.ticks;
         self.late_ticks += other.late_ticks;
+        self.shed_ticks += other.shed_ticks;
         self.tick_time.add(&other.tick_time);
         self.round_trip.add(&other.round_trip);
         self.bytes_sent += other.bytes_sent;

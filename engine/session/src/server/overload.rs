@@ -1,4 +1,4 @@
-//! Decides whether a room keeps missing its ticks.
+//! Decides whether a room is overloaded. A tick that sheds snapshots counts as a late one.
 
 use std::time::Duration;
 

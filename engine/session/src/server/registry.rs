@@ -59,14 +59,14 @@ impl<G: Game> RoomEntry<G> {
             return self.end_overload();
         }
         let was_overloaded = self.overload.is_overloaded();
-        self.overload.add(now, counted.ticks, counted.late_ticks);
+        self.overload.add(now, counted.ticks, counted.late_ticks.max(counted.shed_ticks));
         let RoomStatus { name: room, players, bots, .. } = &self.status;
         match (was_overloaded, self.overload.is_overloaded()) {
             (false, true) => tracing::warn!(
                 %room, players, bots,
-                "the room keeps missing its ticks: give it fewer players, a lower tick rate or more CPU"
+                "the room is overloaded: give it fewer players, a lower tick rate or more CPU"
             ),
-            (true, false) => tracing::info!(%room, "the room no longer misses its ticks"),
+            (true, false) => tracing::info!(%room, "the room is no longer overloaded"),
             _ => {}
         }
     }
@@ -74,7 +74,7 @@ impl<G: Game> RoomEntry<G> {
     /// For a room that has stopped ticking.
     fn end_overload(&mut self) {
         if std::mem::take(&mut self.overload).is_overloaded() {
-            tracing::info!(room = %self.status.name, "the room no longer misses its ticks, since it has stopped");
+            tracing::info!(room = %self.status.name, "the room is no longer overloaded, since it has stopped");
         }
     }
 

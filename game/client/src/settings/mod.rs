@@ -187,7 +187,7 @@ impl Settings {
         within("score_limit", self.score_limit, RuleChoices::SCORES)?;
         within("time_limit", self.time_limit, RuleChoices::SECONDS)?;
         within("port", Some(self.port), 1..=u16::MAX)?;
-        within("max_players", Some(self.max_players), 1..=256)?;
+        within("max_players", Some(self.max_players), 1..=cinderkeep_engine::ServerConfig::MAX_PLAYERS)?;
         let Volumes { master, effects, ambience } = self.volumes;
         for (key, volume) in [("master", master), ("effects", effects), ("ambience", ambience)] {
             within(&format!("volumes.{key}"), Some(volume), 0.0..=1.0)?;

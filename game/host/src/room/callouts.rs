@@ -1,24 +1,35 @@
 //! Relays emotes and pings, and tells each side where its players are.
 
 use cinderkeep_engine::host::HostContext;
-use cinderkeep_engine::{PlayerId, Stage, World};
+use cinderkeep_engine::{PlayerId, Stage, Vec2, World};
 use cinderkeep_sim::control::{Callout, CalloutShown, TeammatePositions};
-use cinderkeep_sim::{Cinderkeep, PlayerCharacter, PlayerSession, Team};
+use cinderkeep_sim::{Cinderkeep, PlayerCharacter, PlayerSession, Team, tuning::crowd};
 
 const POSITIONS_PER_SECOND: u32 = 2;
 /// More markers than this would hide the game.
 const MAX_POSITIONS: usize = 16;
 
-pub(super) fn relay(context: &mut HostContext<'_, Cinderkeep>, player: PlayerId, callout: Callout) {
-    let Some((_, &PlayerSession { team, .. })) = context.world().owned_by(player) else { return };
-    let shown = CalloutShown { player, callout };
-    let sent = match callout.kind.is_ping() {
+/// `everyone` is the room's people.
+pub(super) fn relay(
+    context: &mut HostContext<'_, Cinderkeep>,
+    player: PlayerId,
+    callout: Callout,
+    everyone: impl Iterator<Item = PlayerId>,
+) {
+    let world = context.world();
+    let Some((_, &PlayerSession { team, .. })) = world.owned_by(player) else { return };
+    let mut recipients = match callout.kind.is_ping() {
         _ if !callout.position.is_finite() => return,
         true if team == Team::None => return,
-        true => context.send(people_on(context.world(), team), &shown),
-        false => context.broadcast(&shown),
+        true => people_on(world, team),
+        false => everyone.collect(),
     };
-    sent.expect("it is small");
+    if PlayerSession::is_crowd(world) {
+        let Some(here) = PlayerSession::place_of(world, player) else { return };
+        let is_near = |there: Vec2| here.distance(there) <= crowd::CALLOUT_TILES;
+        recipients.retain(|it| PlayerSession::place_of(world, *it).is_none_or(is_near));
+    }
+    context.send(recipients, &CalloutShown { player, callout }).expect("it is small");
 }
 
 pub(super) fn send_teammate_positions(stage: &mut Stage<'_, Cinderkeep>) {

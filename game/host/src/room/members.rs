@@ -24,6 +24,8 @@ pub struct Member {
     /// `None` until the first tick, and while their place is held.
     pub(super) connection: Option<ConnectionId>,
     pub(super) is_greeted: bool,
+    /// When the [limit on chat](super::chat_limit) last let them speak.
+    pub(super) spoke_at: Option<Duration>,
 }
 
 impl Member {

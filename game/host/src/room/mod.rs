@@ -4,6 +4,7 @@ mod admission;
 mod announcements;
 mod bots;
 mod callouts;
+mod chat_limit;
 mod commands;
 mod map_reload;
 mod members;
@@ -22,10 +23,11 @@ pub use members::Member;
 use crate::prepared::{PreparedMatch, SharedMatch};
 use crate::{Services, Visitor};
 use bots::Bots;
+use chat_limit::ChatLimit;
 use cinderkeep_engine::host::{Call, Host, HostContext, Login};
 use cinderkeep_engine::{PlayerId, Stage};
-use cinderkeep_sim::control::{Callout, MatchCommand, MatchOptions, PeopleInfo, When};
-use cinderkeep_sim::{ChatLine, ChatRelay, Cinderkeep, Say};
+use cinderkeep_sim::control::{Callout, MatchCommand, MatchOptions, PeopleInfo, Role, When};
+use cinderkeep_sim::{ChatLine, ChatRelay, Cinderkeep, Say, tuning::crowd};
 use members::Members;
 use pings::PingBroadcaster;
 use results::MatchProgress;
@@ -57,6 +59,7 @@ pub struct RoomHost<S> {
     progress: MatchProgress,
     tally: Tally,
     pings: PingBroadcaster,
+    chat_limit: ChatLimit,
     /// Clients' commands, which wait for a [`Stage`].
     requests: VecDeque<(PlayerId, MatchCommand)>,
     /// Set until everyone has been told the room's options again.
@@ -87,6 +90,7 @@ impl<S: Services> RoomHost<S> {
             progress: MatchProgress::default(),
             tally: Tally::default(),
             pings: PingBroadcaster::new(),
+            chat_limit: ChatLimit::default(),
             requests: VecDeque::new(),
             has_new_options: false,
             announced_people: PeopleInfo::default(),
@@ -97,6 +101,13 @@ impl<S: Services> RoomHost<S> {
 
     fn now(&self) -> Duration {
         self.setup.services.now()
+    }
+
+    /// Only a crowd's chat is limited, and not that of those who run the room.
+    fn may_speak(&mut self, player: PlayerId) -> bool {
+        let (now, is_crowd) = (self.now(), self.members.all.len() > crowd::PLAYERS);
+        let limited = self.members.all.get_mut(&player).filter(|it| is_crowd && it.role == Role::Player);
+        limited.is_none_or(|it| self.chat_limit.admit(&mut it.spoke_at, now))
     }
 
     fn remove_leavers(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
@@ -158,7 +169,11 @@ impl<S: Services> Host<Cinderkeep> for RoomHost<S> {
                 context.send([player], &ChatLine::notice("You are muted.")).expect("it is one line");
             }
         } else if let Some(callout) = call.get::<Callout>() {
-            callouts::relay(context, player, callout);
+            callouts::relay(context, player, callout, self.members.ids());
+        } else if call.get::<Say>().is_some() && !self.may_speak(player) {
+            context
+                .send([player], &ChatLine::notice("The chat is busy. Try again in a moment."))
+                .expect("it is one line");
         } else if let Some(line) = ChatRelay::relay(context, &call)
             && let Some(room) = self.name.as_ref().filter(|_| !line.team_only)
         {

@@ -7,7 +7,7 @@ use cinderkeep_session::{
     ClientSession, Destination, Limits, SandboxNetwork, SandboxTransport, SessionSandbox,
 };
 use cinderkeep_sim::control::*;
-use cinderkeep_sim::{ChatLine, Cinderkeep, Input, Map, MapError, PlayerSession, Round, Say};
+use cinderkeep_sim::{ChatLine, Cinderkeep, Input, Kill, Map, MapError, Pings, PlayerSession, Round, Say};
 use parking_lot::Mutex;
 use std::sync::{Arc, mpsc};
 use std::{collections::BTreeMap, path::Path, time::Duration};
@@ -82,6 +82,9 @@ pub struct Received {
     pub counts: PollCounts,
     pub callouts: Vec<CalloutKind>,
     pub teammates: Vec<PlayerId>,
+    pub pings: Vec<PlayerId>,
+    /// All so far.
+    pub kills: Vec<Kill>,
 }
 
 pub struct TestRoom {
@@ -123,6 +126,8 @@ impl TestRoom {
         watch.on_rpc::<Poll>(|received, poll, _| received.poll = poll.0);
         watch.on_rpc::<PollCounts>(|received, counts, _| received.counts = counts);
         watch.on_rpc::<CalloutShown>(|received, shown, _| received.callouts.push(shown.callout.kind));
+        watch.on_rpc::<Pings>(|received, it, _| received.pings = it.0.iter().map(|it| it.0).collect());
+        watch.on_event::<Kill>(|received, kill, _| received.kills.push(*kill));
         watch.on_rpc::<TeammatePositions>(|received, it, _| {
             received.teammates = it.0.iter().map(|it| it.0).collect()
         });
@@ -146,12 +151,18 @@ impl TestRoom {
 
     /// The client, or why it was refused. `host` is the end of a public address.
     pub fn try_join(&mut self, host: u8, request: JoinRequest) -> Result<usize, String> {
+        let client = self.connect(host, request);
+        self.run(1.5);
+        self.closed_for(client).map_or(Ok(client), Err)
+    }
+
+    /// Does not wait.
+    pub fn connect(&mut self, host: u8, request: JoinRequest) -> usize {
         let transport = self.network.connect([192, 0, 2, host].into());
         let session = ClientSession::new(transport, &Destination::Any, request, self.network.now());
         self.clients_made += 1;
         self.clients.insert(self.clients_made, (session, Received::default()));
-        self.run(1.5);
-        self.closed_for(self.clients_made).map_or(Ok(self.clients_made), Err)
+        self.clients_made
     }
 
     #[track_caller]
@@ -191,10 +202,15 @@ impl TestRoom {
         self.received(client).chat.last().unwrap()
     }
 
+    #[track_caller]
+    pub fn send(&mut self, client: usize, rpc: &impl Rpc) {
+        self.clients.get_mut(&client).unwrap().0.client.call(rpc).unwrap();
+    }
+
     /// Also waits for the answer.
     #[track_caller]
     pub fn call(&mut self, client: usize, rpc: &impl Rpc) {
-        self.clients.get_mut(&client).unwrap().0.client.call(rpc).unwrap();
+        self.send(client, rpc);
         self.run(1.0);
     }
 

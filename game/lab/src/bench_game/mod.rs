@@ -47,7 +47,7 @@ impl Mover {
     pub fn start(workload: Workload, objects: u32, seed: u64) -> anyhow::Result<(Server<BenchGame>, Self)> {
         let mut config = ServerConfig::default();
         config.tick_rate = TickRate::new(TICK_RATE)?;
-        (config.max_players, config.max_bytes_per_second) = (256, None);
+        (config.max_players, config.max_bytes_per_second) = (ServerConfig::MAX_PLAYERS, None);
         let (mut server, mut bodies) = (Server::new(BenchGame, config)?, Vec::new());
         server.edit(|context| {
             for index in 0..objects {

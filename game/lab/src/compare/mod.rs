@@ -22,7 +22,7 @@ pub struct Options {
     #[arg(long, value_name = "LINK")]
     pub worst_link: Option<LinkProfile>,
     /// How many clients play
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(2..=256))]
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(2..=1024))]
     pub players: u32,
     /// Virtual seconds of each match
     #[arg(long, value_name = "S", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=86_400))]

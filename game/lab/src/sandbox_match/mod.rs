@@ -36,7 +36,7 @@ pub struct Options {
     #[arg(long, value_name = "NAME|FILE")]
     pub map: Option<PathBuf>,
     /// How many clients play
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=256))]
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=1024))]
     pub players: u32,
     /// Virtual seconds of play
     #[arg(long, value_name = "S", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=86_400))]

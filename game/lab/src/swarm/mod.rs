@@ -1,10 +1,10 @@
 //! Clients without a window, over real QUIC. One thread plays them all and carries their packets.
 
+mod connection;
 mod player;
 
 use crate::{FRAME, Progress, ratio, stopwatch::quantile};
 use anyhow::Context;
-use cinderkeep_directory::Path;
 use cinderkeep_engine::{LinkProfile, Scene, Watch};
 use cinderkeep_sim::{Kill, PlayerCharacter, Shot};
 use player::SwarmClient;
@@ -122,7 +122,8 @@ async fn join(options: &Options, pacer: &mut Pacer) -> Vec<SwarmClient> {
             moved_at = Instant::now();
         }
         pacer.play_frame(&mut players, |_| ()).await;
-        let hz = players.iter().filter_map(|it| it.remote.client().info()).map(|it| it.tick_rate.hz()).max();
+        let hz =
+            players.iter().filter_map(|it| it.connection.client().info()).map(|it| it.tick_rate.hz()).max();
         pacer.frame = hz.map_or(pacer.frame, |hz| Duration::from_secs(1) / hz);
     }
     players.extend(waiting.map(|index| SwarmClient::connect(options, index)));
@@ -141,8 +142,9 @@ async fn play(options: &Options, progress: Progress<'_>) -> Report {
     watch.on_event(|report, kill: &Kill, scene| {
         report.kills += u64::from(kill.killer == scene.local_player())
     });
-    let snapshots =
-        |players: &[SwarmClient]| players.iter().map(|it| it.remote.client().stats().snapshots).sum::<u64>();
+    let snapshots = |players: &[SwarmClient]| {
+        players.iter().map(|it| it.connection.client().stats().snapshots).sum::<u64>()
+    };
     let (mut report, snapshots_before) = (Report::default(), snapshots(&players));
     let (began, length) = (Instant::now(), Duration::from_secs(options.seconds.into()));
     let (mut frames, mut characters) = (0, 0);
@@ -158,9 +160,8 @@ async fn play(options: &Options, progress: Progress<'_>) -> Report {
 
     report.names = players.iter().filter_map(|player| player.nickname.clone()).collect();
     let joined = || players.iter().filter(|player| player.nickname.is_some());
-    report.rooms = joined().map(|player| player.remote.room().unwrap_or_default().to_owned()).collect();
-    report.paths =
-        joined().map(|it| if it.remote.path() == Some(Path::Relay) { "relay" } else { "direct" }).collect();
+    report.rooms = joined().map(|player| player.connection.room().unwrap_or_default().to_owned()).collect();
+    report.paths = joined().map(|it| if it.connection.is_relayed() { "relay" } else { "direct" }).collect();
     report.join_ms = quantile(&mut Vec::from_iter(joined().map(|it| it.join_time.as_secs_f64() * 1e3)), 0.5);
     report.waiting = joined().filter(|player| player.is_waiting_for_others()).count() as u32;
     report.joined = report.names.len() as u32;

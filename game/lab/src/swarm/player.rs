@@ -1,23 +1,22 @@
 //! One of the swarm's clients.
 
-use super::Options;
+use super::{Options, connection::Connection};
 use crate::script::Script;
 use cinderkeep_engine::{ClientStatus, JoinRequest, Random, Scene, Vec2};
-use cinderkeep_quic::{ConnectOptions, Remote, Trust};
+use cinderkeep_quic::{ConnectOptions, Trust};
 use cinderkeep_session::Destination;
-use cinderkeep_sim::{Cinderkeep, Phase, PlayerCharacter, PlayerSession, Round};
+use cinderkeep_sim::{Phase, PlayerCharacter, PlayerSession, Round};
 use std::time::{Duration, Instant};
-use tokio::runtime::Handle;
 
 /// Hundreds of full clients take several cores. In a larger swarm most go blind once they have joined: they
 /// acknowledge snapshots without decoding them.
 const MAX_FULL_CLIENTS: u32 = 64;
-const PLAYERS_PER_FULL_CLIENT: u32 = 32;
+const FULL_CLIENTS_IN_A_CROWD: u32 = 8;
 /// A blind player does not know where it is, so it aims at a point too far off for that to matter.
 const BLIND_REACH: f32 = 250.0;
 
 pub(super) struct SwarmClient {
-    pub remote: Remote<Cinderkeep>,
+    pub connection: Connection,
     script: Script,
     position: Vec2,
     is_full_client: bool,
@@ -32,34 +31,36 @@ impl SwarmClient {
     pub fn connect(options: &Options, index: u32) -> Self {
         let mut random = Random::new(options.seed).fork(index.into());
         let request = JoinRequest::new(&options.name).with_password(options.password.clone());
-        let mut connection = ConnectOptions::new(options.connect.clone(), request, Trust::Any);
-        (connection.link, connection.seed) = (options.link, random.bits());
-        connection.destination = match (&options.room, &options.quick_match) {
+        let mut wanted = ConnectOptions::new(options.connect.clone(), request, Trust::Any);
+        (wanted.link, wanted.seed) = (options.link, random.bits());
+        wanted.destination = match (&options.room, &options.quick_match) {
             (Some(room), _) => Destination::Room(room.clone()),
             (None, Some(pool)) => Destination::QuickMatch(pool.clone()),
             (None, None) => Destination::Any,
         };
+        let is_full_client = options.players <= MAX_FULL_CLIENTS
+            || index.is_multiple_of(options.players.div_ceil(FULL_CLIENTS_IN_A_CROWD));
         Self {
-            remote: Remote::connect_on(&Handle::current(), connection),
+            connection: Connection::open(wanted, !is_full_client),
             script: Script::new(random),
             position: Vec2::ZERO,
             nickname: None,
             connected_at: Instant::now(),
             join_time: Duration::ZERO,
-            is_full_client: options.players <= MAX_FULL_CLIENTS
-                || index.is_multiple_of(PLAYERS_PER_FULL_CLIENT),
+            is_full_client,
         }
     }
 
     /// A blind player has no scene.
     pub fn frame(&mut self, elapsed: Duration) -> Option<&Scene> {
+        self.connection.client().prefetch();
         let mut input = self.script.next(elapsed.as_secs_f32(), self.position);
-        if !self.is_full_client && self.nickname.is_some() && self.remote.client_mut().go_blind() {
+        if !self.is_full_client && self.nickname.is_some() && self.connection.client_mut().go_blind() {
             input.aim = self.position + (input.aim - self.position) * BLIND_REACH;
-            self.remote.frame(&input);
+            self.connection.frame(&input);
             return None;
         }
-        let scene = self.remote.frame(&input)?;
+        let scene = self.connection.frame(&input)?;
         let (world, me) = (scene.world(), scene.local_player()?);
         self.position = world.owned_by::<PlayerCharacter>(me).map_or(self.position, |(_, it)| it.position);
         if self.nickname.is_none() {
@@ -70,7 +71,7 @@ impl SwarmClient {
     }
 
     pub fn failure(&self) -> Option<&str> {
-        match self.remote.client().status() {
+        match self.connection.client().status() {
             ClientStatus::Closed(reason) => Some(reason),
             ClientStatus::Playing => {
                 self.nickname.is_none().then_some("the server never sent this player's session")
@@ -80,11 +81,11 @@ impl SwarmClient {
     }
 
     pub fn is_waiting_for_others(&self) -> bool {
-        let round = self.remote.client().scene().and_then(|scene| Round::of(scene.world()));
+        let round = self.connection.client().scene().and_then(|scene| Round::of(scene.world()));
         self.failure().is_none() && round.is_some_and(|it| it.phase == Phase::WarmUp && it.ends_at.is_none())
     }
 
     pub fn is_joining(&self) -> bool {
-        self.nickname.is_none() && !matches!(self.remote.client().status(), ClientStatus::Closed(_))
+        self.nickname.is_none() && !matches!(self.connection.client().status(), ClientStatus::Closed(_))
     }
 }

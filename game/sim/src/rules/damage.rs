@@ -93,7 +93,9 @@ fn report_death(
 ) {
     let character = killer.and_then(|it| context.world().owned_by::<PlayerCharacter>(it));
     let killer_health = character.map_or(0, |(_, it)| it.health);
-    context.emit(Kill { killer, killer_health, victim, cause, position });
+    let killer_place = PlayerSession::is_crowd(context.world())
+        .then(|| killer.and_then(|it| PlayerSession::place_of(context.world(), it)).unwrap_or(position));
+    context.emit(Kill { killer, killer_health, victim, cause, position, killer_place });
     scores::count_death(context, killer, victim);
 }
 

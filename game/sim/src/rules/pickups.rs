@@ -3,7 +3,7 @@
 use super::{Context, ids_where};
 use crate::tuning::pickup::*;
 use crate::{Cinderkeep, Collected, FuryAnnounced, Pickup, PickupKind, PlayerCharacter};
-use cinderkeep_engine::{Behaviour, Tick, Vec2};
+use cinderkeep_engine::{Behaviour, Tick};
 
 /// Spawns the map's pickups, and respawns them.
 pub(super) struct Pickups;
@@ -89,15 +89,13 @@ fn take(
     wanted: impl Fn(PickupKind) -> bool,
 ) -> Option<PickupKind> {
     let now = context.tick();
-    // A cheap test that rejects nearly all pickups.
-    let is_close = |place: Vec2| {
-        (place.x - character.position.x).abs() < PlayerCharacter::HALF_SIZE.x + 2.0 * REACH_TILES
-    };
+    if !context.game().has_pickup_near(character.position, PlayerCharacter::HALF_SIZE + 2.0 * REACH_TILES) {
+        return None;
+    }
     let (pickup, &Pickup { kind, position, .. }) = context.world().iter::<Pickup>().find(|(_, it)| {
         // Compare ticks, because a predicting client reaches the respawn before the server's state does.
         let is_there = it.returns_at.is_none_or(|at| at <= now);
-        is_close(it.position)
-            && is_there
+        is_there
             && wanted(it.kind)
             && character.nearest_point(it.position).distance(it.position) <= REACH_TILES
     })?;

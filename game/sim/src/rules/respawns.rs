@@ -6,6 +6,9 @@ use crate::{Cinderkeep, Map, PlayerCharacter, PlayerSession, Respawn, Round, Tea
 use cinderkeep_engine::{Behaviour, PlayerId, Random, Vec2};
 use std::cell::RefCell;
 
+const MAX_SPAWNS_COMPARED: usize = 128;
+const SPAWNS_SAMPLED: usize = 16;
+
 #[derive(Default)]
 pub(super) struct Respawns(RefCell<SpawnScratch>);
 
@@ -46,7 +49,9 @@ impl Behaviour<Cinderkeep> for Respawns {
         }
         for (id, team, place) in waiting {
             let position = place.unwrap_or_else(|| {
-                scratch.measure(team, context.game().map());
+                scratch.list_spawns(team, context.game().map());
+                scratch.thin_out(context.random());
+                scratch.measure(team);
                 let position = scratch.choose(context.random());
                 scratch.others.push_mut((team, position)).1
             });
@@ -71,10 +76,24 @@ pub(super) fn respawn_early(context: &mut Context<'_>, player: PlayerId, _: Resp
 }
 
 impl SpawnScratch {
-    fn measure(&mut self, team: Team, map: &Map) {
+    fn list_spawns(&mut self, team: Team, map: &Map) {
         self.spawns.clear();
         self.spawns.reserve(map.spawns().len());
         self.spawns.extend(map.spawns_for(team));
+    }
+
+    /// Comparing every spawn point of a huge map with every player would hold up the tick.
+    fn thin_out(&mut self, random: &mut Random) {
+        if self.spawns.len() > MAX_SPAWNS_COMPARED {
+            for index in 0..SPAWNS_SAMPLED {
+                let other = index + random.below((self.spawns.len() - index) as u32) as usize;
+                self.spawns.swap(index, other);
+            }
+            self.spawns.truncate(SPAWNS_SAMPLED);
+        }
+    }
+
+    fn measure(&mut self, team: Team) {
         self.clearances.clear();
         self.clearances.resize(self.spawns.len(), f32::INFINITY);
         for (side, at) in &self.others {

@@ -131,6 +131,10 @@ pub struct Kill {
     pub cause: Cause,
     #[net(precision = PRECISION)]
     pub position: Vec2,
+    /// Set only in a [crowd](crate::PlayerSession::is_crowd), where it decides who is told. Without a killer it is
+    /// the victim's.
+    #[net(precision = 1.0)]
+    pub killer_place: Option<Vec2>,
 }
 
 /// A pickup was taken. Whoever takes a weapon predicts this, a round trip before the pickup changes.

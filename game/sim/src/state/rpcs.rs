@@ -120,8 +120,8 @@ impl Rpc for ChatLine {
     const NAME: &'static str = "ChatLine";
 }
 
-/// Round-trip times in milliseconds, as the server measures them. Each RPC has some of the players, and all
-/// are covered every few seconds.
+/// Round-trip times in milliseconds, as the server measures them. A crowd is sent only the leaders', and each
+/// player their own.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pings(pub Vec<(PlayerId, u16)>);
 

@@ -1,7 +1,8 @@
 //! A player's name, side and score.
 
-use crate::tuning::PRECISION;
-use cinderkeep_engine::{Networked, PlayerId, Text, Tick, Vec2};
+use crate::PlayerCharacter;
+use crate::tuning::{PRECISION, crowd};
+use cinderkeep_engine::{Networked, PlayerId, Text, Tick, Vec2, World};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -76,6 +77,23 @@ pub struct PlayerSession {
 impl PlayerSession {
     /// How many colours there are to choose from.
     pub const COLOURS: u8 = 8;
+
+    /// Whether the match has so many players that each is told only of what is near, and of the leaders.
+    pub fn is_crowd(world: &World) -> bool {
+        world.iter::<Self>().nth(crowd::PLAYERS).is_some()
+    }
+
+    /// Where `player`'s character is, or where it died.
+    pub fn place_of(world: &World, player: PlayerId) -> Option<Vec2> {
+        let alive = world.owned_by::<PlayerCharacter>(player).map(|(_, it)| it.position);
+        alive.or_else(|| world.owned_by::<Self>(player)?.1.death_place)
+    }
+
+    /// How often a crowd is sent its changes. A scoreboard shows the leaders.
+    pub(crate) fn update_weight(&self) -> f32 {
+        let points = 1.0 + self.score.max(0) as f32;
+        points * points
+    }
 
     /// Where the last character died, until there is a new one.
     pub fn death_place(&self) -> Option<Vec2> {

@@ -197,6 +197,16 @@ pub mod view {
     pub const CELL_TILES: f32 = 2.0;
 }
 
+/// What changes in a match with very many players, so that each one's traffic stops growing with their number.
+pub mod crowd {
+    /// More players than this are a crowd.
+    pub const PLAYERS: usize = 64;
+    /// How many other players' scores a client is sent in a second.
+    pub const SESSION_UPDATES_PER_S: u16 = 48;
+    /// How far emotes and team pings reach, which is a little beyond the widest screen.
+    pub const CALLOUT_TILES: f32 = 64.0;
+}
+
 /// The limits on reported hits.
 pub mod reported_hits {
     /// How long after its shot a report may come.

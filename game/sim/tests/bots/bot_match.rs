@@ -83,8 +83,9 @@ impl BotMatch {
     }
 }
 
+/// Without `citadel`, on which a few bots would never meet. It has a match of its own with 48.
 pub fn built_in_games() -> impl Iterator<Item = Cinderkeep> {
-    Map::built_in_names().map(|name| Cinderkeep::on_built_in(name).unwrap())
+    Map::built_in_names().filter(|name| *name != "citadel").map(|name| Cinderkeep::on_built_in(name).unwrap())
 }
 
 /// A [`room`] with more in it: each a `spawn` or the name of a pickup, and the floor under it.

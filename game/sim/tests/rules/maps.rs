@@ -21,7 +21,7 @@ fn an_unknown_name_is_answered_with_the_known_ones() {
     let error = Cinderkeep::on_built_in("kepe").unwrap_err().to_string();
     assert_eq!(
         error,
-        "there is no map called \"kepe\"; the built-in maps are: keep, foundry, spire, depths, court, cistern, ramparts, chasm, furnace, chapel"
+        "there is no map called \"kepe\"; the built-in maps are: keep, foundry, spire, depths, court, cistern, ramparts, chasm, furnace, chapel, citadel"
     );
 }
 

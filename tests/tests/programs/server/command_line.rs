@@ -43,7 +43,7 @@ fn a_wrong_flag_or_value_is_one_line_and_status_2_and_leaves_no_file() {
         (&["--rotation", "keep,"], "--rotation"),
         (&["--rotation", "keep,moat"], "foundry"),
         (&["--time-limit", "5m"], "--time-limit"),
-        (&["--max-players", "257"], "256"),
+        (&["--max-players", "1025"], "1024"),
         (&["--tick-rate", "19"], "20 to 128"),
         (&["--tick-rate", "30", "--snapshot-rate", "31"], "snapshot rate"),
         (&["--max-rewind-ms", "1001"], too_far),

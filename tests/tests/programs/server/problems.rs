@@ -89,7 +89,7 @@ fn a_room_that_keeps_missing_its_ticks_is_named_until_that_ends() {
         server.signal("CONT");
         scrape(metrics)[OVERLOADED] == 1.0
     });
-    assert_eq!(problem(&server, "the room busy keeps missing its ticks").unwrap(), ["busy"]);
+    assert_eq!(problem(&server, "the room busy is overloaded").unwrap(), ["busy"]);
     let now = scrape(metrics);
     assert_eq!(now[r#"room_overloaded{room="quiet"}"#] + now[r#"room_ticks_total{room="quiet"}"#], 0.0);
     assert!(now["late_ticks_total"] > 0.0);
@@ -97,7 +97,7 @@ fn a_room_that_keeps_missing_its_ticks_is_named_until_that_ends() {
 
     drop(ada);
     wait_for_metric(metrics, OVERLOADED, 0.0);
-    assert_eq!(problem(&server, "missing its ticks"), None);
-    assert_logged_once(&server, "no longer misses its ticks", "room=busy");
-    assert_logged_once(&server, "keeps missing its ticks", "room=busy");
+    assert_eq!(problem(&server, "overloaded"), None);
+    assert_logged_once(&server, "is no longer overloaded", "room=busy");
+    assert_logged_once(&server, "is overloaded", "room=busy");
 }

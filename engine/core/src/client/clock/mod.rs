@@ -9,6 +9,7 @@ pub mod queueing;
 pub mod timeline;
 
 use crate::config::match_info::MatchInfo;
+use crate::primitives::prefetch::{prefetch, prefetch_queue};
 use crate::wire::snapshot::{ECHO_BITS, Echo};
 use crate::{Tick, TickRate};
 use queueing::{QueueDetector, SendInterval};
@@ -108,6 +109,14 @@ pub(super) struct ClockSync {
 impl ClockSync {
     pub fn new(info: MatchInfo) -> Self {
         Self { rate: info.tick_rate, snapshot_interval: info.snapshot_interval(), ..Self::default() }
+    }
+
+    pub fn prefetch(&self) {
+        for window in [&self.up, &self.down, &self.frame_wait, &self.spacing] {
+            prefetch_queue(&window.samples, 1);
+            prefetch(&window.sorted[..]);
+        }
+        prefetch_queue(&self.send_times, 4);
     }
 
     /// Returns the sequence number for a datagram sent at `now`.

@@ -6,6 +6,7 @@ use crate::input::presses::{PressQueue, has_expired};
 use crate::input::tick_input::set_lateness;
 use crate::input::{InputFrame, InputWords, input_words};
 use crate::networked::layout::Layout;
+use crate::primitives::prefetch::{prefetch, prefetch_queue};
 use crate::{Networked, Tick, TickRate};
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -46,6 +47,11 @@ pub(crate) struct InputLog {
 impl InputLog {
     pub fn new(now: Duration) -> Self {
         Self { began: now, ..Self::default() }
+    }
+
+    pub fn prefetch(&self) {
+        self.frames.iter().for_each(prefetch);
+        prefetch_queue(&self.frames, 1);
     }
 
     /// Queued presses are aged by the local clock, which keeps running when prediction stalls.

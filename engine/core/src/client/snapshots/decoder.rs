@@ -106,7 +106,7 @@ impl DecodedSnapshot {
             self.full_states.push((items.read_id(reader)?, (chunk.block, slot as u8), chunk.has_entered));
         }
         let (model, timing) =
-            (known.models.get(ModelKey::of_object(kind, &chunk.ages)), Timing::new(known.tick, Ages::new()));
+            (known.models.get(ModelKey::of_object(kind, chunk.ages)), Timing::new(known.tick, Ages::NONE));
         let side = SideInfo { timing: &timing, baselines: [&ZEROS; _], is_owned: chunk.is_owned };
         let mut decoder = RangeDecoder::new(reader);
         for (id, ..) in &self.full_states[first..] {
@@ -128,13 +128,13 @@ impl DecodedSnapshot {
         known: &KnownState<'_>,
         meter: &mut Option<BandwidthMeter>,
     ) -> Option<()> {
-        let (timing, mut decoder) = (Timing::new(known.tick, chunk.ages.clone()), RangeDecoder::new(reader));
+        let (timing, mut decoder) = (Timing::new(known.tick, chunk.ages), RangeDecoder::new(reader));
         for slot in slots(chunk.mask) {
             let id = *known.ids_by_slot.get(&(chunk.block, slot as u8))?;
             let track = known.confirmed.get(id)?;
             let baselines = timing.baselines(|tick| track.words_at(tick))?;
             let side = SideInfo { timing: &timing, baselines, is_owned: chunk.is_owned };
-            let model = known.models.get(ModelKey::of_object(track.kind, &chunk.ages));
+            let model = known.models.get(ModelKey::of_object(track.kind, chunk.ages));
             model.decode(
                 &side,
                 &mut decoder,
@@ -142,7 +142,7 @@ impl DecodedSnapshot {
                 meter.as_mut().map(|it| &mut it.objects[usize::from(track.kind)][..]),
             )?;
             self.objects.push(id, track.kind, |out| out.append(&mut self.words));
-            self.held.push((id, known.tick - u32::from(chunk.ages[0])));
+            self.held.push((id, known.tick - u32::from(chunk.ages.newest())));
         }
         decoder.finish()
     }
@@ -167,7 +167,7 @@ impl DecodedSnapshot {
         };
         let header = EventHeader::decode(id, reader)?;
         let kind = reader.number_below(known.schema.events.len())? as TypeIndex;
-        let timing = Timing::new(tick, Ages::new());
+        let timing = Timing::new(tick, Ages::NONE);
         let side = SideInfo { timing: &timing, baselines: [&ZEROS, &emitter, &ZEROS], is_owned: false };
         let model = known.models.get(ModelKey::of_event(kind, position.is_some(), known.schema));
         let mut decoder = RangeDecoder::new(reader);

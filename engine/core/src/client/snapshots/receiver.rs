@@ -6,10 +6,11 @@ use crate::client::joined::JoinedState;
 use crate::client::prediction::predicted_by;
 use crate::primitives::bits::BitReader;
 use crate::state::history::History;
+use crate::state::schema::BASELINE_SECONDS;
 use crate::wire::acks::{Acks, LossMeter};
 use crate::wire::item::ChunkMasks;
 use crate::wire::mask::SlotAddress;
-use crate::wire::snapshot::{BASELINE_SECONDS, HeaderContext, LATE_SECONDS, SnapshotHeader};
+use crate::wire::snapshot::{HeaderContext, LATE_SECONDS, SnapshotHeader};
 use crate::{NetId, Tick, TickRate};
 use fnv::FnvHashMap;
 use std::collections::VecDeque;
@@ -73,7 +74,7 @@ impl SnapshotReceiver {
         self.acknowledge(&header, now)?;
         if tick.0 / PRUNE_INTERVAL_TICKS > newest.0 / PRUNE_INTERVAL_TICKS {
             let oldest = tick - (LATE_SECONDS + BASELINE_SECONDS) * hz;
-            self.confirmed.forget_before(oldest);
+            self.confirmed.forget_baselines_before(oldest, &joined.schema, self.rate);
             while self.chunk_masks.pop_front_if(|(tick, _)| *tick < oldest).is_some() {}
         }
         self.commit(tick);

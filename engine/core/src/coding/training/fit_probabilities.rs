@@ -10,25 +10,23 @@ use crate::coding::state_coder::MAX_STRIDE;
 use crate::coding::symbol::{self, FrequentValues, SYMBOLS};
 use crate::primitives::bits::BitWriter;
 
-/// Frequent values are found first, and frequent errors among the words that those do not cover.
-pub(super) fn fit_frequent_values(model: &mut EntropyModel, data: TrainingSet<'_>) {
+/// Finds each word's frequent values, or else its frequent errors.
+pub(super) fn fit_frequent(model: &mut EntropyModel, is_value: bool, data: TrainingSet<'_>) {
     let hides_positions = data.models.hides_positions(data.key);
-    for is_value in [true, false] {
-        let mut hitters = [HeavyHitters::<32>::default(); MAX_STRIDE];
-        visit_symbols(model, data, |_, symbol, word| {
-            if let Some(it) = word.filter(|_| symbol::raw_bit_count(symbol) > 2) {
-                let number = if is_value { it.value } else { it.expected.error(it.value) };
-                hitters[usize::from(it.coding.index)].add(number);
-            }
-        });
-        // When the estimate is zero, an error reveals the value too.
-        let leaks = |coding: &WordCoding| {
-            coding.kind.is_continuous() && (is_value || coding.estimators[1] == Estimator::LAST)
-        };
-        for coding in model.words.iter_mut().filter(|coding| !(hides_positions && leaks(coding))) {
-            let FrequentValues { errors, values } = &mut coding.frequent;
-            *(if is_value { values } else { errors }) = hitters[usize::from(coding.index)].top();
+    let mut hitters = [HeavyHitters::<32>::default(); MAX_STRIDE];
+    visit_symbols(model, data, |_, symbol, word| {
+        if let Some(it) = word.filter(|_| symbol::raw_bit_count(symbol) > 2) {
+            let number = if is_value { it.value } else { it.expected.error(it.value) };
+            hitters[usize::from(it.coding.index)].add(number);
         }
+    });
+    // When the estimate is zero, an error reveals the value too.
+    let leaks = |coding: &WordCoding| {
+        coding.kind.is_continuous() && (is_value || coding.estimators[1] == Estimator::LAST)
+    };
+    for coding in model.words.iter_mut().filter(|coding| !(hides_positions && leaks(coding))) {
+        let FrequentValues { errors, values } = &mut coding.frequent;
+        *(if is_value { values } else { errors }) = hitters[usize::from(coding.index)].top();
     }
 }
 

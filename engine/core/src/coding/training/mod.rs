@@ -13,10 +13,10 @@ use super::model_set::{ModelKey, ModelSet, ModelVersion};
 use super::probabilities::SymbolCounts;
 use super::state_coder::SideInfo;
 use crate::primitives::bits::BitWriter;
-use fit_derivatives::fit_derivatives;
+use fit_derivatives::fit_derivative;
 use fit_estimators::fit_estimators;
 use fit_hints::{fit_hints, fit_volatile};
-use fit_probabilities::{fit_frequent_values, fit_probabilities, is_worthwhile, measure};
+use fit_probabilities::{fit_frequent, fit_probabilities, is_worthwhile, measure};
 use samples::{Samples, TrainingSet};
 use std::sync::Arc;
 
@@ -29,6 +29,34 @@ const LAST_FIT_SECONDS: f64 = 32.0;
 const MIN_SAMPLES: u32 = 12;
 /// Versions allocated in advance, so that publishing one allocates nothing.
 const SPARE_VERSIONS: usize = 56;
+/// No further step is begun in a tick that has visited this many samples.
+const SAMPLES_PER_TICK: usize = 1_200;
+
+/// The steps of fitting a model, in order. Each visits the samples about once.
+#[derive(Clone, Copy)]
+enum Step {
+    /// Of the word at this place in coding order.
+    Derivative(usize),
+    Estimators,
+    Hints,
+    /// Frequent values are found first, and frequent errors among the words that those do not cover.
+    Frequent {
+        is_value: bool,
+    },
+    MeasureCurrent,
+    Probabilities,
+}
+
+/// A model that is being fitted. Sampling goes on between its steps.
+#[derive(Clone, Copy)]
+struct ModelFit {
+    key: ModelKey,
+    /// An index into the versions.
+    draft: usize,
+    step: Step,
+    /// What a state takes with the model that this one would replace.
+    current_bits: f32,
+}
 
 pub(crate) struct ModelTrainer {
     /// Empty until a snapshot is sampled, so that a room with no client has none.
@@ -42,6 +70,7 @@ pub(crate) struct ModelTrainer {
     fit_at: f64,
     /// The next key to fit in this round.
     next_key: usize,
+    fit: Option<ModelFit>,
     counts: Vec<SymbolCounts>,
 }
 
@@ -57,6 +86,7 @@ impl ModelTrainer {
             sampled_seconds: 0.0,
             fit_at: FIRST_FIT_SECONDS,
             next_key: 0,
+            fit: None,
             counts: Vec::with_capacity(EntropyModel::contexts_of(words)),
         }
     }
@@ -65,64 +95,103 @@ impl ModelTrainer {
         self.samples.offer(key, models.layout(key), side, state);
     }
 
-    /// Call it after each sampled snapshot, with the snapshot interval. It fits at most one model, to keep the tick
-    /// short.
-    pub fn train(&mut self, models: &mut ModelSet, seconds: f64) {
-        self.versions.resize_with(self.versions.len().max(SPARE_VERSIONS), || {
-            let (model, serialized) =
-                (EntropyModel::with_capacity(self.words), BitWriter::with_capacity(4_096));
-            Arc::new(ModelVersion { model, serialized, ..ModelVersion::default() })
-        });
+    /// Call it after each sampled snapshot, with the snapshot interval.
+    pub fn end_snapshot(&mut self, seconds: f64) {
         self.sampled_seconds += seconds;
-        if self.sampled_seconds < self.fit_at {
-            return;
+    }
+
+    /// Call it once a tick. It takes the next few steps of fitting, if any is due.
+    pub fn train(&mut self, models: &mut ModelSet) {
+        if self.versions.is_empty() && self.sampled_seconds > 0.0 {
+            self.versions.resize_with(SPARE_VERSIONS, || {
+                let (model, serialized) =
+                    (EntropyModel::with_capacity(self.words), BitWriter::with_capacity(4_096));
+                Arc::new(ModelVersion { model, serialized, ..ModelVersion::default() })
+            });
         }
-        let mut rest = models.keys().skip(self.next_key);
-        match rest.find(|key| self.samples.counts(*key).1 >= MIN_SAMPLES) {
-            Some(key) => {
-                self.next_key = key.index() + 1;
-                self.fit(models, key);
-            }
-            None if self.fit_at < LAST_FIT_SECONDS => (self.next_key, self.fit_at) = (0, 2.0 * self.fit_at),
-            None => {
-                self.samples.clear();
-                (self.next_key, self.sampled_seconds) = (0, 0.0);
-            }
+        self.samples.visited.set(0);
+        while self.samples.visited.get() < SAMPLES_PER_TICK
+            && let Some(mut fit) = self.fit.take().or_else(|| self.begin_fit(models))
+        {
+            self.fit = self.take_step(&mut fit, models).map(|step| ModelFit { step, ..fit });
         }
     }
 
-    fn fit(&mut self, models: &mut ModelSet, key: ModelKey) {
+    fn begin_fit(&mut self, models: &ModelSet) -> Option<ModelFit> {
+        if self.sampled_seconds < self.fit_at {
+            return None;
+        }
+        let mut rest = models.keys().skip(self.next_key);
+        let Some(key) = rest.find(|key| self.samples.counts(*key).1 >= MIN_SAMPLES) else {
+            self.next_key = 0;
+            if self.fit_at < LAST_FIT_SECONDS {
+                self.fit_at *= 2.0;
+            } else {
+                self.samples.clear();
+                self.sampled_seconds = 0.0;
+            }
+            return None;
+        };
+        self.next_key = key.index() + 1;
         let unused = self.versions.iter().position(|version| Arc::strong_count(version) == 1);
-        let index = unused.unwrap_or_else(|| {
+        let draft = unused.unwrap_or_else(|| {
             self.versions.push(Arc::default());
             self.versions.len() - 1
         });
-        let Some(draft) = Arc::get_mut(&mut self.versions[index]) else { return };
-        let data = TrainingSet { samples: &self.samples, models, key };
-        let (prior, model) = (models.prior(key), &mut draft.model);
-        let (offered, kept) = self.samples.counts(key);
-        // An early model will soon be replaced, so it has less time to pay for itself.
-        let payback = PAYBACK_SECONDS.min(2.0 * self.sampled_seconds);
-        let weight = (payback / self.sampled_seconds) as f32 * offered as f32 / kept as f32;
-        let current = models.newest(key).map_or(prior, |version| &version.model);
-        let before = measure(current, data, &mut self.counts);
+        Arc::get_mut(&mut self.versions[draft])?.model.copy(models.prior(key));
+        Some(ModelFit { key, draft, step: Step::Derivative(0), current_bits: 0.0 })
+    }
 
-        model.copy(prior);
-        fit_derivatives(model, data);
-        if !models.is_full(key) {
-            fit_volatile(model, data);
-        }
-        fit_estimators(model, data);
-        fit_hints(model, data);
-        fit_frequent_values(model, data);
-        let unfitted = measure(model, data, &mut self.counts);
-        let gain = before - unfitted + fit_probabilities(model, &self.counts, weight, &mut draft.serialized);
-        draft.serialized.truncate(0);
-        model.write(prior, &mut draft.serialized);
-        if is_worthwhile(gain, draft.serialized.len(), weight) {
-            self.published += 1;
-            (draft.number, draft.gain) = (self.published, gain / kept as f32);
-            models.publish(key, self.versions[index].clone());
+    /// Returns the next step, if there is one.
+    fn take_step(&mut self, fit: &mut ModelFit, models: &mut ModelSet) -> Option<Step> {
+        let (key, draft) = (fit.key, Arc::get_mut(&mut self.versions[fit.draft])?);
+        let (data, model) = (TrainingSet { samples: &self.samples, models, key }, &mut draft.model);
+        let (offered, kept) = self.samples.counts(key);
+        match fit.step {
+            Step::Derivative(at) if at < model.group_starts[0] => {
+                fit_derivative(model, at, data);
+                Some(Step::Derivative(at + 1))
+            }
+            Step::Derivative(_) => {
+                model.sort_words();
+                if !models.is_full(key) {
+                    fit_volatile(model, data);
+                }
+                Some(Step::Estimators)
+            }
+            Step::Estimators => {
+                fit_estimators(model, data);
+                Some(Step::Hints)
+            }
+            Step::Hints => {
+                fit_hints(model, data);
+                Some(Step::Frequent { is_value: true })
+            }
+            Step::Frequent { is_value } => {
+                fit_frequent(model, is_value, data);
+                Some(if is_value { Step::Frequent { is_value: false } } else { Step::MeasureCurrent })
+            }
+            Step::MeasureCurrent => {
+                let current = models.newest(key).map_or(models.prior(key), |version| &version.model);
+                fit.current_bits = measure(current, data, &mut self.counts) / kept.max(1) as f32;
+                Some(Step::Probabilities)
+            }
+            Step::Probabilities => {
+                // An early model will soon be replaced, so it has less time to pay for itself.
+                let payback = PAYBACK_SECONDS.min(2.0 * self.sampled_seconds);
+                let weight = (payback / self.sampled_seconds) as f32 * offered as f32 / kept.max(1) as f32;
+                let unfitted = measure(model, data, &mut self.counts);
+                let saved = fit_probabilities(model, &self.counts, weight, &mut draft.serialized);
+                let gain = fit.current_bits * kept as f32 - unfitted + saved;
+                draft.serialized.truncate(0);
+                model.write(models.prior(key), &mut draft.serialized);
+                if is_worthwhile(gain, draft.serialized.len(), weight) {
+                    self.published += 1;
+                    (draft.number, draft.gain) = (self.published, gain / kept as f32);
+                    models.publish(key, self.versions[fit.draft].clone());
+                }
+                None
+            }
         }
     }
 }

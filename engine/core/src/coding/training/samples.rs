@@ -8,7 +8,10 @@ use crate::networked::layout::Layout;
 use crate::primitives::random::mix;
 use crate::wire::item::{Ages, MAX_BASELINES};
 use crate::wire::mask::{Mask, SLOTS, slots};
+use std::cell::Cell;
 
+/// Passing over this many samples takes as long as visiting one.
+const SKIPS_PER_VISIT: usize = 64;
 const MAX_SAMPLES: usize = 3_000;
 const MAX_WORD_SAMPLES: usize = 18_000;
 
@@ -45,12 +48,14 @@ pub(super) struct Samples {
     /// By model key.
     key_counts: Vec<KeyCounts>,
     draws: u64,
+    /// A measure of the fitting's work, to which each visit adds.
+    pub visited: Cell<usize>,
 }
 
 impl Samples {
     pub fn new(keys: usize) -> Self {
         let (states, words) = (Vec::with_capacity(MAX_SAMPLES), Vec::with_capacity(MAX_WORD_SAMPLES));
-        Self { states, words, key_counts: vec![KeyCounts::default(); keys], draws: 0 }
+        Self { states, words, key_counts: vec![KeyCounts::default(); keys], draws: 0, visited: Cell::new(0) }
     }
 
     pub fn clear(&mut self) {
@@ -126,13 +131,15 @@ impl TrainingSet<'_> {
     /// Calls `visit` with at most `most` states, spread evenly over the set.
     pub fn visit(self, most: usize, mut visit: impl FnMut(&SideInfo<'_>, &[i32; MAX_STRIDE])) {
         let step = (self.samples.counts(self.key).1 as usize).div_ceil(most).max(1);
+        let count = (self.samples.counts(self.key).1 as usize).div_ceil(step);
+        self.samples.visited.update(|it| it + count + self.samples.states.len() / SKIPS_PER_VISIT);
         let mut rest = &self.samples.words[..];
         let states = self.samples.states.iter().map(|sample| {
             let words;
             (words, rest) = rest.split_at(sample.words.into());
             (sample, words)
         });
-        let mut timing = Timing::new(Tick(0), Ages::new());
+        let mut timing = Timing::new(Tick(0), Ages::NONE);
         for (sample, words) in states.filter(|(sample, _)| sample.key == self.key).step_by(step) {
             let mut rows = [[0; MAX_STRIDE]; 1 + MAX_BASELINES];
             for (part, mask) in (0..).zip(sample.steady) {
@@ -142,7 +149,7 @@ impl TrainingSet<'_> {
                 rows.iter_mut().zip(values).for_each(|(row, value)| row[usize::from(*at)] = *value);
             }
             if timing.ages != sample.ages {
-                timing = Timing::new(sample.tick, sample.ages.clone());
+                timing = Timing::new(sample.tick, sample.ages);
             }
             timing.tick = sample.tick;
             let [state, last, second, third] = &rows;

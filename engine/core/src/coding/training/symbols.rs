@@ -2,7 +2,7 @@
 
 use super::samples::TrainingSet;
 use crate::coding::model::{EntropyModel, WordCoding};
-use crate::coding::state_coder::{MAX_STRIDE, WordSource, code_state, differs, group_symbol};
+use crate::coding::state_coder::{WordSource, code_state, differs, group_symbol};
 use crate::coding::symbol::{Expectation, Symbol};
 
 #[derive(Clone, Copy)]
@@ -18,6 +18,10 @@ struct SymbolVisitor<'a, F> {
 }
 
 impl<F: FnMut(usize, Symbol, Option<CodedWord<'_>>)> WordSource for SymbolVisitor<'_, F> {
+    fn state(&self) -> &[i32] {
+        self.state
+    }
+
     fn word(&mut self, coding: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32> {
         let value = self.state[usize::from(coding.index)];
         (self.note)(context, expected.symbol(value), Some(CodedWord { coding, value, expected }));
@@ -37,8 +41,7 @@ pub(super) fn visit_symbols(
     data: TrainingSet<'_>,
     mut note: impl FnMut(usize, Symbol, Option<CodedWord<'_>>),
 ) {
-    let known = &mut [0; MAX_STRIDE][..model.words.len()];
     data.visit(usize::MAX, |side, state| {
-        code_state(model, side, &mut SymbolVisitor { state, note: &mut note }, known);
+        code_state(model, side, &mut SymbolVisitor { state, note: &mut note });
     });
 }

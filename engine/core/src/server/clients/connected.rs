@@ -5,6 +5,7 @@ use super::input_buffer::InputBuffer;
 use super::state::{ClientState, Presence};
 use super::transfers::Transfers;
 use crate::input::{InputFrame, input_words};
+use crate::primitives::prefetch::prefetch;
 use crate::primitives::text::excerpt;
 use crate::rpc::RpcSender;
 use crate::server::ids::ConnectionId;
@@ -18,6 +19,7 @@ use crate::wire::inputs::{self, InputHeader};
 use crate::wire::snapshot::Echo;
 use crate::wire::spectating::SeatLoss;
 use crate::{Game, Tick};
+use arrayvec::ArrayVec;
 use std::time::Duration;
 
 /// A client is loading a new world or a full state. It gets no snapshots meanwhile, and no tick waits for it.
@@ -27,6 +29,14 @@ pub(in crate::server) struct Loading {
     pub tick: Option<Tick>,
     /// The tick count at which it began, or at which its download last made progress.
     pub since: Tick,
+}
+
+/// What an input datagram says of the snapshots, and the tick after which it came.
+#[derive(Clone, Copy)]
+pub(in crate::server) struct AckReport {
+    pub acks: Acks,
+    pub queueing: f64,
+    pub tick: Tick,
 }
 
 /// All but `state` starts afresh when the client reconnects.
@@ -50,9 +60,10 @@ pub(in crate::server) struct ConnectedClient {
     pub missed_inputs: u32,
     /// The sequence number and arrival time of the last datagram, until they have been echoed.
     pub unechoed: Option<(u16, Duration)>,
+    /// They wait for the next snapshot, which needs the same memory.
+    pub unread_acks: ArrayVec<AckReport, 4>,
     received: Acks,
     loss: LossMeter,
-    scratch_frames: Vec<InputFrame>,
 }
 
 impl ConnectedClient {
@@ -72,14 +83,19 @@ impl ConnectedClient {
             is_in_step: false,
             missed_inputs: 0,
             unechoed: None,
+            unread_acks: ArrayVec::new(),
             received: Acks::default(),
             loss: LossMeter::default(),
-            scratch_frames: Vec::new(),
         };
         if sim.world_info.attachment.is_some() {
             client.begin_world(sim);
         }
         client
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(self);
+        self.inputs.prefetch();
     }
 
     /// Sends a reliable message.
@@ -157,10 +173,11 @@ impl ConnectedClient {
         bytes: &[u8],
         now: Duration,
         sim: &ServerSim<G>,
+        frames: &mut Vec<InputFrame>,
         outbox: &mut Outbox,
     ) -> Option<InputHeader> {
         let layout = &sim.schema().input;
-        let header = inputs::read(bytes, sim.tick(), layout, &mut self.scratch_frames)?;
+        let header = inputs::read(bytes, sim.tick(), layout, frames)?;
         let ahead = self.received.receive(header.sequence);
         if let Some(ahead) = ahead {
             self.loss.count(ahead);
@@ -168,7 +185,7 @@ impl ConnectedClient {
             (self.queueing, self.traces_shots) = (header.queueing, header.traces_shots);
         }
         let (newest_before, mut has_moved) = (self.inputs.newest, false);
-        for frame in self.scratch_frames.iter().filter(|frame| frame.tick > newest_before) {
+        for frame in frames.iter().filter(|frame| frame.tick > newest_before) {
             self.inputs.receive(frame, sim.tick(), sim.rate());
             has_moved |= self.state.inactivity.note_input(frame, layout);
         }

@@ -21,11 +21,14 @@ impl Inactivity {
     pub fn note_input(&mut self, frame: &InputFrame, layout: &Layout) -> bool {
         let is_control = |kind| matches!(kind, WordKind::Button | WordKind::Axis);
         let words = frame.words.iter().zip(&layout.words);
-        let controls: InputWords =
-            words.filter(|(_, it)| is_control(it.kind)).map(|(word, _)| *word).collect();
-        let has_moved = !self.controls.is_empty() && controls != self.controls;
-        self.controls = controls;
-        has_moved
+        let controls = words.filter(|(_, it)| is_control(it.kind)).map(|(word, _)| *word);
+        if self.controls.is_empty() {
+            self.controls.extend(controls);
+            return false;
+        }
+        let changes =
+            self.controls.iter_mut().zip(controls).map(|(last, word)| std::mem::replace(last, word) != word);
+        changes.fold(false, |any, has_changed| any | has_changed)
     }
 
     /// Restarts the count, and returns whether that cancels a warning.

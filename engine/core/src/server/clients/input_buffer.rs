@@ -6,9 +6,9 @@ use crate::input::tick_input::{TickInput, set_lateness};
 use crate::input::{InputFrame, USUAL_FRAMES};
 use crate::networked::layout::Layout;
 use crate::networked::value::from_words;
+use crate::primitives::prefetch::{prefetch, prefetch_end};
 use crate::primitives::time::SubTick;
 use crate::{Networked, Tick, TickRate};
-use std::collections::VecDeque;
 
 /// No honest client runs further ahead.
 const MAX_SECONDS_AHEAD: u32 = 2;
@@ -27,8 +27,8 @@ pub struct PressCounts {
 
 #[derive(Default)]
 pub(in crate::server) struct InputBuffer {
-    /// Inputs for ticks to come, in order.
-    early: VecDeque<InputFrame>,
+    /// Inputs for ticks to come, in order. They are few, and a ring would keep moving on to memory that is not cached.
+    early: Vec<InputFrame>,
     /// The latest input that was due, without its presses.
     latest: InputFrame,
     /// The tick at which `latest` was first used, which for a late input is after its own tick.
@@ -44,21 +44,27 @@ pub(in crate::server) struct InputBuffer {
 impl InputBuffer {
     /// `idle` stands in until the first input arrives.
     pub fn new(idle: InputFrame) -> Self {
-        let (early, now) = (VecDeque::with_capacity(USUAL_FRAMES), idle.tick);
+        let (early, now) = (Vec::with_capacity(USUAL_FRAMES), idle.tick);
         Self { early, latest: idle.clone(), latest_since: now, current: idle, newest: now, ..Self::default() }
+    }
+
+    pub fn prefetch(&self) {
+        prefetch_end(&self.early, 1);
+        prefetch(&self.early[..]);
     }
 
     /// A datagram starts at the oldest unacknowledged input, so new ones always come in order.
     pub fn receive(&mut self, frame: &InputFrame, now: Tick, rate: TickRate) {
         if frame.tick > self.newest && frame.tick <= now + MAX_SECONDS_AHEAD * rate.hz() {
             self.newest = frame.tick;
-            self.early.push_back(frame.clone());
+            self.early.push(frame.clone());
         }
     }
 
     /// The input for `tick`. However many inputs a client sends, it gets one a tick.
     pub fn take<I: Networked>(&mut self, tick: Tick, rate: TickRate, layout: &Layout) -> TickInput<I> {
-        while let Some(mut frame) = self.early.pop_front_if(|frame| frame.tick <= tick) {
+        let due = self.early.iter().take_while(|frame| frame.tick <= tick).count();
+        for mut frame in self.early.drain(..due) {
             self.presses.push(frame.tick, count_presses(layout, &frame.words), || frame.clone());
             clear_presses(layout, &mut frame.words);
             (self.latest, self.latest_since) = (frame, tick);

@@ -12,7 +12,7 @@ mod state;
 mod transfers;
 
 pub(super) use attachment_sender::AttachmentSender;
-pub(super) use connected::{ConnectedClient, Loading};
+pub(super) use connected::{AckReport, ConnectedClient, Loading};
 pub use input_buffer::PressCounts;
 pub(super) use state::{ClientState, Presence};
 pub(super) use transfers::Transfer;
@@ -20,9 +20,11 @@ pub(super) use transfers::Transfer;
 use super::ids::{AddressGroup, ConnectionId};
 use super::outbox::{JoinRefusal, Outbox, RefusalCause, ServerEvent};
 use super::simulation::ServerSim;
+use crate::input::InputFrame;
 use crate::primitives::message;
 use crate::primitives::text::excerpt;
 use crate::replay::saved_world::Roster;
+use crate::rpc::Recipients;
 use crate::simulation::game::Command;
 use crate::simulation::state::SimulationState;
 use crate::wire::control::ControlMessage;
@@ -76,6 +78,8 @@ pub(super) struct Clients<G: Game> {
     last_id: u32,
     /// For rounding the inputs of bots.
     pub scratch_words: Vec<i32>,
+    /// For the inputs of one datagram.
+    pub scratch_frames: Vec<InputFrame>,
 }
 
 /// Who is present.
@@ -94,6 +98,7 @@ impl<G: Game> Clients<G> {
             outbox,
             last_id: restored.last_id,
             scratch_words,
+            scratch_frames: Vec::new(),
         }
     }
 
@@ -104,8 +109,8 @@ impl<G: Game> Clients<G> {
     }
 
     pub fn people(&self, rate: TickRate) -> impl Iterator<Item = Participant<'_>> {
-        self.states().map(move |state| {
-            let client = self.connected.get(&state.player);
+        let held = self.reconnection.held.values().map(|it| (&it.state, None));
+        self.connected.values().map(|it| (&it.state, Some(it))).chain(held).map(move |(state, client)| {
             Participant {
                 player: state.player,
                 name: &state.name,
@@ -325,12 +330,18 @@ impl<G: Game> Clients<G> {
         for (recipients, rpc) in state.rpcs_to_clients.drain(..) {
             let reliable = state.world.schema.client_rpcs[usize::from(rpc.kind)].reliable;
             let message = ControlMessage::Rpc { rpc, after: Tick(0) };
-            for (&player, client) in self.connected.iter_mut().filter(|(it, _)| recipients.include(**it)) {
+            let mut send = |client: &mut ConnectedClient| {
                 let packet = client.channel.pack(&message, reliable);
                 if !reliable {
-                    charge(player, packet.size());
+                    charge(client.state.player, packet.size());
                 }
                 self.outbox.send(client.connection, packet);
+            };
+            match recipients {
+                Recipients::All => self.connected.values_mut().for_each(send),
+                Recipients::Some(players) => {
+                    players.iter().for_each(|it| self.connected.get_mut(it).into_iter().for_each(&mut send))
+                }
             }
             if let ControlMessage::Rpc { rpc, .. } = message
                 && state.spare_payloads.len() < MAX_SPARE_PAYLOADS

@@ -79,7 +79,7 @@ impl<G: Game> HostContext<'_, G> {
         players: impl IntoIterator<Item = PlayerId>,
         rpc: &R,
     ) -> Result<(), RpcError> {
-        self.state.send(Recipients::Some(players.into_iter().collect()), rpc)
+        self.state.send(Recipients::some(players), rpc)
     }
 
     /// Does as [`Server::kick`](crate::Server::kick) after this tick.

@@ -6,6 +6,7 @@ pub mod snapshots;
 pub mod turns;
 
 use super::clients::{Clients, ConnectedClient};
+use super::load::Load;
 use super::simulation::ServerSim;
 use crate::wire::control::ControlMessage;
 use crate::wire::inputs::InputHeader;
@@ -50,4 +51,13 @@ pub(super) trait ServerNetcode<G: Game>: Send {
 
     /// Sends each client its datagrams. It runs at the snapshot rate.
     fn send(&mut self, clients: &mut Clients<G>, sim: &ServerSim<G>);
+
+    /// Runs instead of [`Self::send`] after the other ticks.
+    fn send_between_updates(&mut self, _: &mut Clients<G>, _: &ServerSim<G>) {}
+
+    /// Takes the driver's means to keep the ticks on time.
+    fn set_load(&mut self, _: Load) {}
+
+    /// Does a bounded part of the work that no packet waits for.
+    fn do_deferred_work(&mut self) {}
 }

@@ -5,40 +5,78 @@ use super::ServerNetcode;
 use crate::hits::rewind::ShapeHistory;
 use crate::hits::trace::{TestedShape, Tracing};
 use crate::hits::{NoRewind, Perspective};
-use crate::server::clients::{ClientState, Clients, ConnectedClient, Presence};
-use crate::server::replication::{Replication, SnapshotSender};
+use crate::primitives::prefetch::prefetch;
+use crate::server::clients::{AckReport, ClientState, Clients, ConnectedClient, Presence};
+use crate::server::load::Load;
+use crate::server::replication::{MAX_PHASES, Recipient, Replication, SnapshotSender};
 use crate::server::simulation::ServerSim;
 use crate::simulation::state::SimulationState;
-use crate::state::interest::{ClientInterest, Viewer};
+use crate::state::interest::Viewer;
 use crate::wire::control::ControlMessage;
 use crate::wire::inputs::InputHeader;
 use crate::wire::spectating::SpectatorTarget;
-use crate::{Game, Packet, PlayerId, ServerConfig, Tick};
+use crate::{Game, PlayerId, ServerConfig, Tick};
 use std::collections::BTreeMap;
 
 /// The most shapes in one shot's trace.
 const MAX_TRACED: usize = 16;
+/// Each further phase repeats the encoding of all objects, which pays only for a crowd.
+const CLIENTS_IN_FIRST_PHASE: usize = 64;
 
 pub(in crate::server) struct SnapshotServer {
     replication: Replication,
     senders: BTreeMap<PlayerId, Box<SnapshotSender>>,
     max_bytes_per_second: Option<u32>,
+    load: Load,
+    /// The ticks over which each round of snapshots may be spread, and the next of them.
+    phases: usize,
+    next_phase: usize,
     #[cfg(feature = "lag-compensation")]
     shapes: Option<ShapeHistory>,
-    /// One for each connected client while snapshots are written. It is kept for its capacity.
+    /// One for each client of a phase while its snapshots are written. It is kept for its capacity.
     viewers: Vec<Option<Viewer>>,
 }
 
 impl SnapshotServer {
     pub fn new(config: &ServerConfig) -> Self {
+        let phases = ((config.tick_rate.hz() / config.snapshot_hz()) as usize).clamp(1, MAX_PHASES);
         Self {
             replication: Replication::default(),
             senders: BTreeMap::new(),
             max_bytes_per_second: config.max_bytes_per_second,
+            load: Load::default(),
+            phases,
+            next_phase: phases,
             #[cfg(feature = "lag-compensation")]
             shapes: (!config.max_rewind.is_zero())
                 .then(|| ShapeHistory::new(config.tick_rate.ticks_in(config.max_rewind).max(1))),
             viewers: Vec::new(),
+        }
+    }
+
+    fn send_phase<G: Game>(&mut self, phase: usize, clients: &mut Clients<G>, sim: &ServerSim<G>) {
+        clients.retain_connected(&mut self.senders);
+        self.senders.values().for_each(|it| prefetch(&it.phase));
+        let in_phase = self.senders.iter().filter(|(_, it)| it.phase == phase);
+        self.viewers.extend(
+            in_phase.map(|(player, _)| viewer(&clients.connected[player].state, clients, sim.state())),
+        );
+        let count = self.viewers.len();
+        if count == 0 {
+            return;
+        }
+        // There is a sender for each connected client, in the same order.
+        let in_phase =
+            clients.connected.values_mut().zip(self.senders.values_mut()).filter(|(_, it)| it.phase == phase);
+        let recipients = in_phase
+            .zip(self.viewers.drain(..))
+            .filter_map(|((client, sender), viewer)| Some(Recipient { client, sender, viewer: viewer? }));
+        self.replication.write(sim, phase, (recipients, count), &self.load, &mut clients.outbox);
+        let objects = sim.history.iter().len();
+        for (player, _) in
+            self.senders.iter().filter(|(_, it)| it.phase == phase && it.has_stopped_acknowledging(objects))
+        {
+            clients.drop_connection(*player, "the client stopped acknowledging snapshots", sim);
         }
     }
 
@@ -50,7 +88,8 @@ impl SnapshotServer {
         for shots in tested.chunk_by(|first, second| first.shooter == second.shooter) {
             let Some(client) = clients.connected.get_mut(&shots[0].shooter) else { continue };
             let Some(sender) = self.senders.get(&client.state.player) else { continue };
-            let visible = shots.iter().filter(|it| sender.is_in_view(it.object, &self.replication.objects));
+            let visible =
+                shots.iter().filter(|it| sender.is_in_view(it.object, self.replication.objects_of(sender)));
             let shapes = visible.take(MAX_TRACED).map(|it| (it.object, it.shape.to_numbers())).collect();
             let packet = client.channel.pack(&ControlMessage::TestedShapes { tick, shapes }, false);
             clients.outbox.send(client.connection, packet);
@@ -60,8 +99,18 @@ impl SnapshotServer {
 
 impl<G: Game> ServerNetcode<G> for SnapshotServer {
     fn add_client(&mut self, client: &mut ConnectedClient, sim: &ServerSim<G>) {
-        let sender =
-            SnapshotSender::new(&self.replication.events, self.max_bytes_per_second, sim.tick(), sim.rate());
+        let size_of = |phase: &usize| self.senders.values().filter(|it| it.phase == *phase).count();
+        let phase = (0..self.phases)
+            .min_by_key(size_of)
+            .filter(|_| size_of(&0) >= CLIENTS_IN_FIRST_PHASE)
+            .unwrap_or(0);
+        let sender = SnapshotSender::new(
+            phase,
+            &self.replication.events,
+            self.max_bytes_per_second,
+            sim.tick(),
+            sim.rate(),
+        );
         self.senders.insert(client.state.player, Box::new(sender));
     }
 
@@ -74,9 +123,20 @@ impl<G: Game> ServerNetcode<G> for SnapshotServer {
     }
 
     fn acknowledge(&mut self, client: &mut ConnectedClient, header: &InputHeader, sim: &ServerSim<G>) {
-        let Some(sender) = self.senders.get_mut(&client.state.player) else { return };
-        sender.acknowledge(header, sim.tick(), sim.rate());
-        client.round_trip = sender.round_trip;
+        if client.unread_acks.is_full()
+            && let Some(sender) = self.senders.get_mut(&client.state.player)
+        {
+            client
+                .unread_acks
+                .drain(..)
+                .for_each(|report| sender.acknowledge(report, sim.rate(), &self.load));
+            client.round_trip = sender.round_trip;
+        }
+        let _ = client.unread_acks.try_push(AckReport {
+            acks: header.acks,
+            queueing: header.queueing,
+            tick: sim.tick(),
+        });
     }
 
     fn charge(&mut self, player: PlayerId, bytes: usize, now_seconds: f64) {
@@ -91,7 +151,7 @@ impl<G: Game> ServerNetcode<G> for SnapshotServer {
                 shapes,
                 clients: &clients.connected,
                 senders: &self.senders,
-                objects: &self.replication.objects,
+                replication: &self.replication,
             },
             None => inner,
         };
@@ -110,33 +170,26 @@ impl<G: Game> ServerNetcode<G> for SnapshotServer {
     }
 
     fn send(&mut self, clients: &mut Clients<G>, sim: &ServerSim<G>) {
-        if clients.connected.is_empty() {
-            return;
+        // A server that is behind has had no tick for these.
+        for phase in std::mem::replace(&mut self.next_phase, 1)..self.phases {
+            self.send_phase(phase, clients, sim);
         }
-        self.viewers.extend(clients.connected.values().map(|it| viewer(&it.state, clients, sim.state())));
-        self.replication.begin(sim, self.viewers.len());
-        let due = sim.clock.time_of(sim.tick());
-        let (objects, mut unresponsive) = (sim.history.iter().len(), Vec::new());
-        for ((&player, client), viewer) in clients.connected.iter_mut().zip(self.viewers.drain(..)) {
-            let Some((sender, viewer)) = self.senders.get_mut(&player).zip(viewer) else { continue };
-            let interest = ClientInterest::new(player, viewer, &sim.state().world);
-            let (mut echo, is_loading) = (client.echo(due), client.loading.is_some());
-            let send = |bytes| clients.outbox.send(client.connection, Packet::Datagram(bytes));
-            self.replication.write(
-                sim,
-                sender,
-                &interest,
-                (client.inputs.newest, is_loading),
-                &mut echo,
-                send,
-            );
-            // A skipped snapshot leaves the echo for the next.
-            client.unechoed.take_if(|_| echo.is_none());
-            unresponsive.extend(sender.has_stopped_acknowledging(objects).then_some(player));
+        self.send_phase(0, clients, sim);
+    }
+
+    fn send_between_updates(&mut self, clients: &mut Clients<G>, sim: &ServerSim<G>) {
+        if self.next_phase < self.phases {
+            self.send_phase(self.next_phase, clients, sim);
+            self.next_phase += 1;
         }
-        for player in unresponsive {
-            clients.drop_connection(player, "the client stopped acknowledging snapshots", sim);
-        }
+    }
+
+    fn set_load(&mut self, load: Load) {
+        self.load = load;
+    }
+
+    fn do_deferred_work(&mut self) {
+        self.replication.train();
     }
 }
 

@@ -2,66 +2,84 @@
 //! acknowledged together, so a few groups usually cover the block.
 
 use crate::Tick;
+use crate::primitives::prefetch::prefetch;
 use crate::wire::item::{Ages, MAX_BASELINES};
 use crate::wire::mask::Mask;
-use arrayvec::ArrayVec;
+
+/// Newest first. No snapshot has tick 0, so that marks the unused entries.
+type Ticks = [Tick; MAX_BASELINES];
+const UNUSED: Tick = Tick(0);
 
 struct BaselineGroup {
     mask: Mask,
-    /// Newest first, and never empty.
-    ticks: ArrayVec<Tick, MAX_BASELINES>,
+    ticks: Ticks,
 }
 
-/// No two groups share a slot or have the same ticks.
 #[derive(Default)]
-pub(super) struct AckedBaselines(Vec<BaselineGroup>);
+pub(super) struct AckedBaselines {
+    /// The objects that have any.
+    covered: Mask,
+    /// Newest first. No two share a slot or have the same ticks.
+    groups: Vec<BaselineGroup>,
+}
+
+/// Baselines more than `max_gap` ticks apart extrapolate badly, so the older ones are dropped.
+fn with_tick(ticks @ [first, second, third]: Ticks, tick: Tick, max_gap: u32) -> Ticks {
+    let [first, second, third] = match tick {
+        _ if tick > first => [tick, first, second],
+        _ if tick < first && tick > second => [first, tick, second],
+        _ if tick < second && tick > third => [first, second, tick],
+        _ => return ticks,
+    };
+    let if_near =
+        |newer: Tick, older| if newer != UNUSED && newer.since(older) <= max_gap { older } else { UNUSED };
+    let second = if_near(first, second);
+    [first, second, if_near(second, third)]
+}
 
 impl AckedBaselines {
     pub fn new() -> Self {
-        Self(Vec::with_capacity(24))
+        Self { covered: 0, groups: Vec::with_capacity(24) }
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.groups[..]);
     }
 
     pub fn forget(&mut self, mask: Mask) {
-        if mask != 0 {
-            self.0.retain_mut(|group| {
+        if mask & self.covered != 0 {
+            self.covered &= !mask;
+            self.groups.retain_mut(|group| {
                 group.mask &= !mask;
                 group.mask != 0
             });
         }
     }
 
-    /// The objects whose newest acknowledged state is from `tick`.
+    /// The objects whose newest acknowledged state is from `tick`, which no baseline is newer than.
     pub fn newest_at(&self, tick: Tick) -> Mask {
-        self.0.iter().filter(|group| group.ticks[0] == tick).fold(0, |mask, group| mask | group.mask)
+        self.groups.iter().take_while(|group| group.ticks[0] == tick).fold(0, |mask, group| mask | group.mask)
     }
 
-    /// Baselines more than `max_gap` ticks apart extrapolate badly, so the older ones are dropped.
     pub fn acknowledge(&mut self, mask: Mask, tick: Tick, max_gap: u32) {
-        let mut ungrouped = mask;
-        for index in 0..self.0.len() {
-            let group = &mut self.0[index];
-            let (shared, at) = (group.mask & mask, group.ticks.partition_point(|newer| *newer > tick));
-            ungrouped &= !shared;
-            if shared == 0 || at == MAX_BASELINES || group.ticks.get(at) == Some(&tick) {
-                continue;
-            }
-            let mut ticks = group.ticks.clone();
-            ticks.truncate(MAX_BASELINES - 1);
-            ticks.insert(at, tick);
-            ticks.truncate(1 + ticks.windows(2).take_while(|pair| pair[0].since(pair[1]) <= max_gap).count());
+        for index in 0..self.groups.len() {
+            let group = &mut self.groups[index];
+            let shared = group.mask & mask;
             if shared == group.mask {
-                group.ticks = ticks;
-            } else {
+                group.ticks = with_tick(group.ticks, tick, max_gap);
+            } else if shared != 0 {
+                let ticks = with_tick(group.ticks, tick, max_gap);
                 group.mask ^= shared;
-                self.0.push(BaselineGroup { mask: shared, ticks });
+                self.groups.push(BaselineGroup { mask: shared, ticks });
             }
         }
-        if ungrouped != 0 {
-            self.0.push(BaselineGroup { mask: ungrouped, ticks: [tick].into_iter().collect() });
+        if mask & !self.covered != 0 {
+            self.groups.push(BaselineGroup { mask: mask & !self.covered, ticks: [tick, UNUSED, UNUSED] });
+            self.covered |= mask;
         }
-        if self.0.len() > 1 {
-            self.0.sort_unstable_by(|first, second| second.ticks.cmp(&first.ticks));
-            self.0.dedup_by(|repeat, kept| {
+        if !self.groups.is_sorted_by(|newer, older| newer.ticks > older.ticks) {
+            self.groups.sort_unstable_by_key(|group| std::cmp::Reverse(group.ticks));
+            self.groups.dedup_by(|repeat, kept| {
                 kept.mask |= if kept.ticks == repeat.ticks { repeat.mask } else { 0 };
                 kept.ticks == repeat.ticks
             });
@@ -70,14 +88,15 @@ impl AckedBaselines {
 
     /// Splits `mask` into sets with the same baselines, ignoring those more than `max_age` before `tick`.
     pub fn split(&self, mask: Mask, tick: Tick, max_age: u32, mut part: impl FnMut(Mask, Ages)) {
+        let age =
+            |it: Tick| if it != UNUSED && tick.since(it) <= max_age { tick.since(it) as u16 } else { 0 };
         let mut rest = mask;
-        for group in self.0.iter().filter(|it| it.mask & mask != 0 && tick.since(it.ticks[0]) <= max_age) {
-            let ages = group.ticks.iter().map(|it| tick.since(*it)).take_while(|age| *age <= max_age);
-            part(group.mask & mask, ages.map(|age| age as u16).collect());
+        for group in self.groups.iter().filter(|it| it.mask & mask != 0 && age(it.ticks[0]) != 0) {
+            part(group.mask & mask, Ages(group.ticks.map(age)));
             rest &= !group.mask;
         }
         if rest != 0 {
-            part(rest, Ages::new());
+            part(rest, Ages::NONE);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! Loss is ignored, since wireless links lose packets at any rate and sending less would not help.
 
 use crate::Packet;
+use crate::primitives::prefetch::prefetch_queue;
 use crate::wire::{CONGESTED_SECONDS, was_false_alarm};
 use std::collections::VecDeque;
 
@@ -85,6 +86,10 @@ impl Budget {
         let max_rate = f64::from(max_rate);
         let (rate, credited_at, confirmed_at, next_cut_at) = (START_RATE.min(max_rate), now, now, now);
         Self { max_rate, rate, safe_rate: rate, credited_at, confirmed_at, next_cut_at, ..Self::default() }
+    }
+
+    pub fn prefetch(&self) {
+        [&self.sent, &self.delivered].into_iter().for_each(|it| prefetch_queue(&it.amounts, 1));
     }
 
     pub fn note_sent(&mut self, bytes: usize, now: f64) {

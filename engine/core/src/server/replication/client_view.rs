@@ -1,17 +1,18 @@
 //! Which objects one client may see, and which of their states it has acknowledged.
 
-use super::block_view::BlockView;
+use super::block_view::{Activity, BlockView, ViewChange};
 use super::object_index::ObjectIndex;
 use super::tick_state::TickState;
 use super::tombstones::Tombstones;
+use crate::primitives::prefetch::{prefetch, prefetch_end};
 use crate::state::interest::{ClientInterest, Sector};
-use crate::wire::item::ChunkHeader;
 use crate::wire::mask::{Mask, SlotAddress};
 use crate::{NetId, Tick};
 
 pub(super) struct ClientView {
     /// One for each of the object index's blocks.
     pub blocks: Vec<BlockView>,
+    pub activities: Vec<Activity>,
     pub tombstones: Tombstones,
     /// Chunks acknowledged since the last update.
     delivered: Vec<(u32, Mask, Tick)>,
@@ -21,43 +22,68 @@ pub(super) struct ClientView {
 impl ClientView {
     pub fn new() -> Self {
         let (tombstones, delivered) = (Tombstones::new(), Vec::with_capacity(128));
-        Self { blocks: Vec::new(), tombstones, delivered, last_sector: None }
+        Self { blocks: Vec::new(), activities: Vec::new(), tombstones, delivered, last_sector: None }
+    }
+
+    pub fn prefetch_lists(&self) {
+        prefetch(&self.activities[..]);
+        prefetch_end(&self.delivered, 4);
+        prefetch_end(&self.tombstones.all, 2);
+    }
+
+    pub fn prefetch_views(&self, shared: &TickState<'_>) {
+        for ((view, activity), block) in self.blocks.iter().zip(&self.activities).zip(&shared.objects.blocks)
+        {
+            match activity {
+                Activity::Distant => {}
+                Activity::NothingToSend if block.changed | block.released == 0 => {}
+                _ => prefetch(view),
+            }
+        }
     }
 
     pub fn acknowledge(&mut self, block: u32, mask: Mask, tick: Tick) {
-        self.delivered.push((block, mask, tick));
+        match self.delivered.last_mut() {
+            Some(last) if (last.0, last.2) == (block, tick) => last.1 |= mask,
+            _ => self.delivered.push((block, mask, tick)),
+        }
     }
 
     /// Once called, it must follow every update of the object index, which remembers only one snapshot's changes.
     pub fn update(&mut self, shared: &TickState<'_>, interest: &ClientInterest<'_>) {
         let (blocks, rate) = (&shared.objects.blocks, shared.info.tick_rate);
+        let sending = self.blocks.iter().zip(&self.activities).filter(|(_, it)| **it == Activity::Sending);
+        sending.for_each(|(view, _)| view.prefetch_baselines());
         for (block, mask, tick) in self.delivered.drain(..) {
             self.blocks[block as usize].acknowledge(&blocks[block as usize], mask, tick, rate);
+            let activity = &mut self.activities[block as usize];
+            *activity = if *activity == Activity::Distant { *activity } else { Activity::Sending };
         }
-        self.blocks.resize_with(blocks.len(), BlockView::new);
+        self.blocks.resize_with(blocks.len(), BlockView::default);
+        self.activities.resize(blocks.len(), Activity::Distant);
         let last_sector = self.last_sector.replace(interest.sector);
-        for (view, block) in self.blocks.iter_mut().zip(blocks).filter(|(_, it)| it.live | it.gone != 0) {
-            view.update(block, shared, interest, last_sector != Some(interest.sector), &mut self.tombstones);
-            if last_sector.is_none() {
-                view.mark_all_entered();
+        let change = ViewChange {
+            is_new: last_sector.is_none_or(|it| it.groups != interest.sector.groups),
+            has_moved: last_sector != Some(interest.sector),
+        };
+        for ((view, activity), block) in self.blocks.iter_mut().zip(&mut self.activities).zip(blocks) {
+            if !activity.stays(block, interest, change) {
+                let is_new = change.is_new || *activity == Activity::Distant;
+                *activity = view.update(
+                    block,
+                    shared,
+                    (interest, ViewChange { is_new, ..change }),
+                    &mut self.tombstones,
+                );
+                if last_sector.is_none() {
+                    view.mark_all_entered();
+                }
             }
         }
         self.tombstones.compact(|id| {
             let address = shared.objects.address_of(id);
             address.is_some_and(|(block, slot)| self.blocks[block as usize].mark_announced(slot.into()))
         });
-    }
-
-    /// Appends chunks for the objects that `choose` picks from each block.
-    pub fn chunks(
-        &self,
-        shared: &TickState<'_>,
-        choose: impl Fn(&BlockView) -> Mask,
-        chunks: &mut Vec<ChunkHeader>,
-    ) {
-        for (block, view) in (0..).zip(&self.blocks).filter(|(_, view)| choose(view) != 0) {
-            view.chunks(block, choose(view), shared, |chunk| chunks.push(chunk));
-        }
     }
 
     /// The object's address, if it is in view.

@@ -6,6 +6,7 @@
 mod baselines;
 mod block_view;
 mod budget;
+mod cell_index;
 mod client_view;
 mod encoder;
 mod event_log;
@@ -16,78 +17,125 @@ mod plan;
 mod priority;
 mod sender;
 mod sent_packets;
+mod shedding;
+mod side_info;
 mod tick_state;
 mod tombstones;
-mod unit;
+mod update_limit;
 
 pub(super) use event_log::EventLog;
-pub(super) use object_index::ObjectIndex;
+use object_index::ObjectIndex;
 pub(super) use sender::SnapshotSender;
 
+use super::ConnectionId;
+use super::clients::ConnectedClient;
+use super::load::{Load, for_each};
+use super::outbox::Outbox;
 use super::simulation::ServerSim;
 use crate::coding::model_set::ModelSet;
 use crate::coding::training::ModelTrainer;
-use crate::state::interest::ClientInterest;
-use crate::wire::snapshot::Echo;
-use crate::{Game, Tick};
-use bytes::Bytes;
+use crate::state::interest::{ClientInterest, Viewer};
+use crate::{Game, Packet};
 use sender::SnapshotScratch;
+use shedding::Coverage;
 use tick_state::TickState;
+
+/// A client that is due a snapshot.
+pub(super) struct Recipient<'a> {
+    pub client: &'a mut ConnectedClient,
+    pub sender: &'a mut SnapshotSender,
+    pub viewer: Viewer,
+}
+
+/// When snapshots are less frequent than ticks, a crowd's are spread over this many ticks at most.
+pub(super) const MAX_PHASES: usize = 4;
+
+/// The clients of a phase get their snapshots in the same ticks.
+#[derive(Default)]
+struct Phase {
+    objects: ObjectIndex,
+    /// How many times snapshots have been written.
+    turn: u32,
+}
 
 /// What all clients' snapshots share.
 #[derive(Default)]
 pub(super) struct Replication {
-    pub objects: ObjectIndex,
+    phases: [Phase; MAX_PHASES],
     pub events: EventLog,
     /// Allocated for the first client, so that an empty server stays small.
-    coder: Option<Box<(ModelSet, ModelTrainer, SnapshotScratch)>>,
-    /// Which of a tick's snapshots the trainer samples. It rotates through the clients.
-    sampled_client: usize,
-    /// The snapshots written since [`Self::begin`].
-    written: usize,
+    coder: Option<Box<(ModelSet, ModelTrainer)>>,
+    /// For each thread, its scratch and the datagrams that it has written.
+    threads: Vec<(SnapshotScratch, Vec<(ConnectionId, Packet)>)>,
 }
 
 impl Replication {
-    /// Begins the snapshots of the tick just simulated. `clients` is the most that will be written, and is not 0.
-    pub fn begin<G: Game>(&mut self, sim: &ServerSim<G>, clients: usize) {
-        let (.., scratch) = &mut **self.coder.get_or_insert_with(|| {
-            let models = ModelSet::new(sim.schema().clone());
-            let trainer = ModelTrainer::new(&models);
-            Box::new((models, trainer, SnapshotScratch::new()))
-        });
-        scratch.encoder.clear();
-        (self.sampled_client, self.written) = ((self.sampled_client + 1) % clients, 0);
-        self.objects.update(&sim.history, sim.schema(), sim.tick(), sim.rate());
+    pub fn objects_of(&self, sender: &SnapshotSender) -> &ObjectIndex {
+        &self.phases[sender.phase].objects
     }
 
-    /// Writes one client's snapshot, in as many datagrams as its budget allows: none while it `is_loading`.
-    pub fn write<G: Game>(
+    /// Writes the snapshots of the tick just simulated, each in as many datagrams as its client's budget allows. There
+    /// are at most `count` recipients, which is not 0, and all are of `phase`.
+    pub fn write<'a, G: Game>(
         &mut self,
         sim: &ServerSim<G>,
-        sender: &mut SnapshotSender,
-        interest: &ClientInterest<'_>,
-        (input_ack, is_loading): (Tick, bool),
-        echo: &mut Option<Echo>,
-        send: impl FnMut(Bytes),
+        phase: usize,
+        (recipients, count): (impl Iterator<Item = Recipient<'a>> + Send, usize),
+        load: &Load,
+        outbox: &mut Outbox,
     ) {
-        let (info, history, schema) = (sim.info, &sim.history, sim.schema());
-        let Self { objects, events, coder, .. } = self;
-        let Some((models, trainer, scratch)) = coder.as_deref_mut() else { return };
-        let shared = &TickState { tick: objects.tick, info, schema, history, objects, events, models };
-        if !sender.plan(shared, scratch, interest, *echo, is_loading) {
-            return;
-        }
-        let is_sampled = self.written == self.sampled_client;
-        self.written += 1;
-        sender.pack(shared, scratch, (input_ack, echo.take()), send, |unit| {
-            // A model can contain values and goes to any client, so nothing private is sampled.
-            if is_sampled && !unit.is_private(shared) {
-                let key = unit.key(shared);
-                unit.states(shared, |side, state| trainer.sample(shared.models, key, side, state));
-            }
+        let (info, history, schema, world) = (sim.info, &sim.history, sim.schema(), &sim.state().world);
+        let (models, trainer) = &mut **self.coder.get_or_insert_with(|| {
+            let models = ModelSet::new(schema.clone());
+            let trainer = ModelTrainer::new(&models);
+            Box::new((models, trainer))
         });
-        if is_sampled {
-            trainer.train(models, info.snapshot_interval());
+        self.threads.resize_with(load.threads(), || (SnapshotScratch::new(), Vec::new()));
+        self.threads.iter_mut().for_each(|(scratch, _)| scratch.clear());
+        let Phase { objects, turn } = &mut self.phases[phase];
+        objects.update(history, schema, sim.tick(), sim.rate());
+        self.events.find_emitters(objects, phase);
+        *turn = turn.wrapping_add(1);
+
+        let (events, turn) = (&self.events, *turn);
+        let shared = &TickState { tick: objects.tick, info, schema, history, objects, events, models };
+        let due = sim.clock.time_of(sim.tick());
+        // The trainer samples one client's snapshot, and each client's in turn.
+        let mut trainer = Some(trainer);
+        let jobs =
+            recipients.enumerate().map(|(at, it)| (it, trainer.take_if(|_| at == turn as usize % count)));
+        for_each(
+            load.workers.as_deref(),
+            &mut self.threads,
+            jobs,
+            |(it, _), depth| it.sender.prefetch(shared, depth),
+            |(scratch, written), (recipient, mut trainer)| {
+                let Recipient { client, sender, viewer } = recipient;
+                client
+                    .unread_acks
+                    .drain(..)
+                    .for_each(|report| sender.acknowledge(report, info.tick_rate, load));
+                client.round_trip = sender.round_trip;
+                let (interest, echo) =
+                    (ClientInterest::new(client.state.player, viewer, world), client.echo(due));
+                let coverage =
+                    Coverage::at(load.shedding, turn.wrapping_add(interest.player.0), info.snapshot_rate);
+                // A skipped snapshot leaves the echo for the next.
+                if sender.plan(shared, scratch, &interest, echo, (client.loading.is_some(), coverage)) {
+                    client.unechoed = None;
+                    let send = |bytes| written.push((client.connection, Packet::Datagram(bytes)));
+                    sender.pack(shared, scratch, (client.inputs.newest, echo), send, trainer.as_deref_mut());
+                    trainer.into_iter().for_each(|it| it.end_snapshot(info.snapshot_interval()));
+                }
+            },
+        );
+        self.threads.iter_mut().for_each(|(_, written)| outbox.packets.extend(written.drain(..)));
+    }
+
+    /// Does a little of the fitting of models, if any is due.
+    pub fn train(&mut self) {
+        if let Some((models, trainer)) = self.coder.as_deref_mut() {
+            trainer.train(models);
         }
     }
 }

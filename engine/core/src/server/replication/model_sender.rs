@@ -4,6 +4,7 @@
 use crate::coding::model::EntropyModel;
 use crate::coding::model_set::{ModelKey, ModelSet, ModelVersion};
 use crate::primitives::bits::BitWriter;
+use crate::primitives::prefetch::prefetch;
 use crate::wire::item::{FragmentHeader, MAX_MODEL_UPDATE_BYTES, MODEL_UPDATE_PAUSE_SECONDS};
 use crate::{Tick, TickRate};
 use std::ops::Range;
@@ -42,6 +43,10 @@ pub(super) struct ModelSender {
 }
 
 impl ModelSender {
+    pub fn prefetch(&self) {
+        prefetch(&self.known[..]);
+    }
+
     /// The version number and model that the client has. The prior's number is 0.
     pub fn model<'a>(&'a self, key: ModelKey, models: &'a ModelSet) -> (u32, &'a EntropyModel) {
         let version = self.known[key.index()].version.as_ref();

@@ -1,11 +1,12 @@
 //! Packs one snapshot into datagrams, each of which decodes without the others.
 
 use super::sent_packets::{SentItem, SentPacketLog};
-use crate::Packet;
 use crate::primitives::bits::BitWriter;
+use crate::state::schema::BASELINE_SECONDS;
 use crate::wire::item::{ChunkHeader, ChunkMasks, ItemContext, ItemTag, MAX_STATES};
 use crate::wire::mask::{self, SlotAddress};
 use crate::wire::snapshot::SnapshotHeader;
+use crate::{Packet, TickRate};
 use bytes::{Bytes, BytesMut};
 use std::ops::Range;
 
@@ -44,6 +45,21 @@ impl BufferPool {
     }
 }
 
+/// The chunk masks of the baseline snapshots that have been looked up.
+pub(super) struct BaselineMasks {
+    /// The client keeps no older ones.
+    max_age: u32,
+    by_age: [(u16, ChunkMasks); Self::CACHED],
+}
+
+impl BaselineMasks {
+    const CACHED: usize = 8;
+
+    pub fn new(rate: TickRate) -> Self {
+        Self { max_age: BASELINE_SECONDS * rate.hz(), by_age: <_>::default() }
+    }
+}
+
 pub(super) struct DatagramPacker<'a, F> {
     header: SnapshotHeader,
     /// The parity of the model updates that the client has acknowledged.
@@ -51,8 +67,6 @@ pub(super) struct DatagramPacker<'a, F> {
     pool: &'a mut BufferPool,
     context: ItemContext,
     states: u32,
-    /// The baseline age and chunk masks that were last looked up.
-    masks: (u16, ChunkMasks),
     sent: &'a mut SentPacketLog,
     send: F,
 }
@@ -65,8 +79,8 @@ impl<'a, F: FnMut(Bytes)> DatagramPacker<'a, F> {
         sent: &'a mut SentPacketLog,
         send: F,
     ) -> Self {
-        let (context, states, masks) = Default::default();
-        let mut packer = Self { header, is_odd, pool, context, states, masks, sent, send };
+        let (context, states) = Default::default();
+        let mut packer = Self { header, is_odd, pool, context, states, sent, send };
         packer.begin();
         packer
     }
@@ -89,16 +103,22 @@ impl<'a, F: FnMut(Bytes)> DatagramPacker<'a, F> {
     }
 
     /// Adds a chunk whose states are the bits `run` of `encoded`.
-    pub fn add_chunk(&mut self, chunk: &ChunkHeader, run: (&BitWriter, Range<usize>)) {
-        let age = chunk.ages.first().copied().unwrap_or(0);
-        if age != self.masks.0 {
-            let masks =
-                if age == 0 { ChunkMasks::new() } else { self.sent.masks(self.header.tick - u32::from(age)) };
-            self.masks = (age, masks);
+    pub fn add_chunk(
+        &mut self,
+        chunk: &ChunkHeader,
+        similar: &mut BaselineMasks,
+        run: (&BitWriter, Range<usize>),
+    ) {
+        let age = chunk.ages.newest();
+        let (cached_age, masks) = &mut similar.by_age[usize::from(age) % BaselineMasks::CACHED];
+        if std::mem::replace(cached_age, age) != age {
+            masks.clear();
+            if (1..=similar.max_age).contains(&age.into()) {
+                self.sent.add_masks(self.header.tick - u32::from(age), masks);
+            }
         }
-        let (item, masks) =
-            (SentItem::Chunk { block: chunk.block, mask: chunk.mask, age }, self.masks.1.clone());
-        self.add(item, |writer, context| context.write_chunk_header(writer, chunk, &masks), run);
+        let item = SentItem::Chunk { block: chunk.block, mask: chunk.mask, age };
+        self.add(item, |writer, context| context.write_chunk_header(writer, chunk, masks), run);
     }
 
     /// Adds an item: what `write_header` writes, and then the bits `run` of `encoded`.

@@ -1,13 +1,13 @@
 //! What one snapshot to one client will carry.
 
-use super::block_view::BlockView;
+use super::block_view::Activity;
 use super::client_view::ClientView;
-use super::encoder::ChunkEncoder;
+use super::encoder::{ChunkEncoder, Run};
 use super::model_sender::ModelSender;
 use super::priority::{CHUNK_HEADER_BITS, PriorityAccumulator, TOMBSTONE_BITS};
+use super::side_info::EventItem;
 use super::tick_state::TickState;
-use super::unit::CodingUnit;
-use crate::state::interest::ClientInterest;
+use crate::state::interest::{Cells, ClientInterest};
 use crate::wire::item::ChunkHeader;
 
 /// Reused from one client to the next.
@@ -15,6 +15,8 @@ pub(super) struct SnapshotPlan {
     /// Always sent, since the client reconciles against their states at exactly this tick.
     pub predicted: Vec<ChunkHeader>,
     pub others: Vec<ChunkHeader>,
+    /// The runs of as many of the chunks as have been encoded: first `predicted`, then `others`.
+    pub runs: Vec<Run>,
     /// Indexes into the client's tombstones.
     pub tombstones: Vec<u32>,
     pub events: Vec<u64>,
@@ -24,45 +26,69 @@ pub(super) struct SnapshotPlan {
 impl SnapshotPlan {
     pub fn new() -> Self {
         const ROOM: usize = 128;
-        let (predicted, others) = (Vec::with_capacity(ROOM), Vec::with_capacity(ROOM));
-        let (tombstones, events) = (Vec::with_capacity(ROOM), Vec::with_capacity(ROOM));
         Self {
-            predicted,
-            others,
-            tombstones,
-            events,
+            predicted: Vec::with_capacity(ROOM),
+            others: Vec::with_capacity(ROOM),
+            runs: Vec::with_capacity(2 * ROOM),
+            tombstones: Vec::with_capacity(ROOM),
+            events: Vec::with_capacity(ROOM),
             priorities: PriorityAccumulator::with_capacity(4 * ROOM),
         }
     }
 
-    /// Lists all that the client lacks.
-    pub fn begin(&mut self, client: &ClientView, events: impl Iterator<Item = u64>, shared: &TickState<'_>) {
+    /// Lists the objects and tombstones that the client lacks, but for objects outside `within`.
+    pub fn begin(&mut self, client: &ClientView, within: Option<Cells>, shared: &TickState<'_>) {
         self.predicted.clear();
         self.others.clear();
+        self.runs.clear();
         self.tombstones.clear();
         self.events.clear();
-        client.chunks(shared, |view| view.predicted, &mut self.predicted);
-        client.chunks(shared, BlockView::outdated, &mut self.others);
+        for (index, _) in (0..).zip(&client.activities).filter(|(_, it)| **it == Activity::Sending) {
+            let (view, block) = (&client.blocks[index as usize], &shared.objects.blocks[index as usize]);
+            let (predicted, outdated) = (view.predicted(), view.outdated_within(block, within));
+            for (mask, chunks) in [(predicted, &mut self.predicted), (outdated, &mut self.others)] {
+                if mask != 0 {
+                    view.chunks(index, mask, shared, |chunk| chunks.push(chunk));
+                }
+            }
+        }
         self.tombstones.extend(0..client.tombstones.all.len() as u32);
-        self.events.extend(events);
     }
 
-    /// Trims everything but the predicted objects to `room` bits.
+    /// Encodes the predicted objects, and returns their bits.
+    pub fn encode_predicted(
+        &mut self,
+        shared: &TickState<'_>,
+        encoder: &mut ChunkEncoder,
+        models: &ModelSender,
+    ) -> usize {
+        self.runs.extend(self.predicted.iter().map(|chunk| encoder.chunk(chunk, shared, models)));
+        self.runs.iter().map(|run| CHUNK_HEADER_BITS + run.len()).sum()
+    }
+
+    /// Adds `events`, and trims everything but the predicted objects, which have been encoded, to `room` bits.
     pub fn fit(
         &mut self,
         mut room: usize,
+        mut events: impl Iterator<Item = u64>,
         (client, shared, interest): (&mut ClientView, &TickState<'_>, &ClientInterest<'_>),
         (encoder, models): (&mut ChunkEncoder, &ModelSender),
     ) {
-        let mut bits_of = |unit| encoder.encode(&unit, shared, models).len();
-        let event_bits: usize =
-            self.events.iter().map(|number| bits_of(CodingUnit::Event(*number, None))).sum();
+        let bits_of = |encoder: &mut ChunkEncoder, number: &u64| {
+            encoder.event(EventItem { number: *number, emitter: None }, shared, models).len()
+        };
+        // A backlog can be thousands of events, of which only those that could fit are listed.
+        let add_event = |sum: usize, number| {
+            Some(sum + bits_of(encoder, self.events.push_mut(number))).filter(|sum| *sum <= room)
+        };
+        let event_bits = events.try_fold(0, add_event).unwrap_or(room + 1);
         let left = room.checked_sub(event_bits + TOMBSTONE_BITS * self.tombstones.len());
-        let mut chunk_bits =
-            self.others.iter().map(|chunk| CHUNK_HEADER_BITS + bits_of(CodingUnit::Chunk(chunk.clone())));
+        let runs = self.others.iter().map(|chunk| encoder.chunk(chunk, shared, models));
+        let mut chunk_bits = runs.map(|run| CHUNK_HEADER_BITS + self.runs.push_mut(run).len());
         if left.and_then(|left| chunk_bits.try_fold(left, usize::checked_sub)).is_some() {
             return;
         }
+        self.runs.truncate(self.predicted.len());
         // Part of the room is reserved for events, which also get whatever the objects leave.
         let any_overdue = self.priorities.accumulate(client, &self.others, shared, interest);
         let reserved = event_bits.min(room / if any_overdue { 8 } else { 2 });
@@ -72,8 +98,7 @@ impl SnapshotPlan {
         });
         room += reserved;
         let last = self.events.iter().position(|number| {
-            room =
-                room.saturating_sub(encoder.encode(&CodingUnit::Event(*number, None), shared, models).len());
+            room = room.saturating_sub(bits_of(encoder, number));
             room == 0
         });
         self.events.truncate(last.map_or(usize::MAX, |last| last + 1));

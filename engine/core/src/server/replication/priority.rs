@@ -1,14 +1,15 @@
 //! A priority accumulator, which chooses what to send when a client's budget is too small for everything.
 
-use super::block_view::DeferredObject;
 use super::client_view::ClientView;
 use super::tick_state::TickState;
 use crate::state::interest::ClientInterest;
 use crate::wire::item::ChunkHeader;
-use crate::wire::mask::{Mask, slots};
+use crate::wire::mask::{Mask, SLOTS, slots};
 
 /// The weight of an object's first state, a tombstone, or an update that is overdue. An ordinary update weighs 1.
 const URGENT_WEIGHT: f32 = 8.0;
+/// That of the client's own object until it has it, since a newcomer to a crowd cannot play without.
+const OWN_WEIGHT: f32 = 64.0;
 const OVERDUE_SECONDS: f32 = 0.3;
 /// The weight of a state that is sent but not yet acknowledged, so that repeats mostly use spare bytes.
 const REPEAT_WEIGHT: f32 = 0.25;
@@ -17,17 +18,35 @@ const REPEAT_WEIGHT: f32 = 0.25;
 pub(super) const CHUNK_HEADER_BITS: usize = 24;
 pub(super) const TOMBSTONE_BITS: usize = 32;
 
+/// An object or a tombstone with its priority, in one integer that is lower for a higher priority. That sorts fastest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Candidate {
-    /// An index into the tombstones.
-    Tombstone(u32),
-    /// An index into the chunks, and a slot.
-    Object(u32, u8),
+struct Candidate(u64);
+
+impl Candidate {
+    const IS_OBJECT: u32 = 1 << 31;
+
+    /// `priority` is never negative, so its bits are in its order.
+    fn new(priority: f32, item: u32) -> Self {
+        Self(u64::from(!priority.to_bits()) << 32 | u64::from(item))
+    }
+
+    fn object(priority: f32, chunk: u32, slot: usize) -> Self {
+        Self::new(priority, Self::IS_OBJECT | (chunk * SLOTS as u32 + slot as u32))
+    }
+
+    /// An index into the chunks and a slot, or else an index into the tombstones.
+    fn item(self) -> Result<(usize, usize), u32> {
+        let index = (self.0 as u32 & !Self::IS_OBJECT) as usize;
+        if self.0 as u32 & Self::IS_OBJECT == 0 {
+            Err(index as u32)
+        } else {
+            Ok((index / SLOTS, index % SLOTS))
+        }
+    }
 }
 
 pub(super) struct PriorityAccumulator {
-    /// With their priorities.
-    candidates: Vec<(f32, Candidate)>,
+    candidates: Vec<Candidate>,
     chosen: Vec<Mask>,
 }
 
@@ -51,26 +70,27 @@ impl PriorityAccumulator {
             let (view, block) =
                 (&mut client.blocks[chunk.block as usize], &shared.objects.blocks[chunk.block as usize]);
             slots(chunk.mask & !view.deferred).for_each(|slot| {
-                view.deferred_objects[slot] = DeferredObject { since: shared.tick, priority: 0.0 }
+                (view.objects[slot].deferred_since, view.objects[slot].priority) = (shared.tick, 0.0)
             });
             view.deferred |= chunk.mask;
             for slot in slots(chunk.mask) {
-                let object = &mut view.deferred_objects[slot];
-                let is_overdue = shared.tick.since(object.since) > overdue_ticks;
+                let object = &mut view.objects[slot];
+                let is_overdue = shared.tick.since(object.deferred_since) > overdue_ticks;
                 any_overdue |= is_overdue;
                 object.priority += shared.schema.object_type(block.kind).priority
                     * match interest.closeness(block.entries[slot].placement) {
+                        _ if (view.owned & !view.acked) >> slot & 1 == 1 => OWN_WEIGHT,
                         _ if is_overdue => URGENT_WEIGHT,
                         closeness if view.sent >> slot & 1 == 0 => closeness * URGENT_WEIGHT,
                         closeness if view.sent_since_change >> slot & 1 == 0 => closeness,
                         closeness => closeness * REPEAT_WEIGHT,
                     };
-                self.candidates.push((object.priority, Candidate::Object(index, slot as u8)));
+                self.candidates.push(Candidate::object(object.priority, index, slot));
             }
         }
         for (index, tombstone) in (0..).zip(&mut client.tombstones.all) {
             tombstone.priority += URGENT_WEIGHT;
-            self.candidates.push((tombstone.priority, Candidate::Tombstone(index)));
+            self.candidates.push(Candidate::new(tombstone.priority, index));
         }
         any_overdue
     }
@@ -83,22 +103,21 @@ impl PriorityAccumulator {
         room: &mut usize,
         mut bits_of: impl FnMut(&ChunkHeader, usize) -> usize,
     ) {
-        self.candidates
-            .sort_unstable_by(|first, second| second.0.total_cmp(&first.0).then(first.1.cmp(&second.1)));
+        self.candidates.sort_unstable();
         self.chosen.clear();
         self.chosen.resize(chunks.len(), 0);
         tombstones.clear();
-        for (_, candidate) in &self.candidates {
-            *room = room.saturating_sub(match *candidate {
-                Candidate::Tombstone(index) => {
+        for candidate in &self.candidates {
+            *room = room.saturating_sub(match candidate.item() {
+                Err(index) => {
                     tombstones.push(index);
                     TOMBSTONE_BITS
                 }
-                Candidate::Object(index, slot) => {
-                    let (chunk, chosen) = (&chunks[index as usize], &mut self.chosen[index as usize]);
+                Ok((index, slot)) => {
+                    let (chunk, chosen) = (&chunks[index], &mut self.chosen[index]);
                     let header_bits = if *chosen == 0 { CHUNK_HEADER_BITS } else { 0 };
                     *chosen |= 1 << slot;
-                    header_bits + bits_of(chunk, slot.into())
+                    header_bits + bits_of(chunk, slot)
                 }
             });
             if *room == 0 {

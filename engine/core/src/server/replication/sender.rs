@@ -6,16 +6,20 @@ use super::encoder::ChunkEncoder;
 use super::event_log::{EventLog, PendingEvents};
 use super::model_sender::ModelSender;
 use super::object_index::ObjectIndex;
-use super::packer::{BufferPool, DatagramPacker, MAX_RUN_BITS};
+use super::packer::{BaselineMasks, BufferPool, DatagramPacker, MAX_RUN_BITS};
 use super::plan::SnapshotPlan;
-use super::priority::CHUNK_HEADER_BITS;
 use super::sent_packets::{SentItem, SentPacketLog};
+use super::shedding::Coverage;
+use super::side_info::EventItem;
 use super::tick_state::TickState;
-use super::unit::CodingUnit;
+use crate::coding::estimator::Timing;
+use crate::coding::training::ModelTrainer;
 use crate::primitives::bits::BitWriter;
+use crate::primitives::prefetch::prefetch;
+use crate::server::clients::AckReport;
+use crate::server::load::Load;
 use crate::server::round_trip::RoundTrip;
 use crate::state::interest::ClientInterest;
-use crate::wire::inputs::InputHeader;
 use crate::wire::item::{ChunkHeader, ItemContext};
 use crate::wire::mask::slots;
 use crate::wire::snapshot::{Echo, SnapshotHeader};
@@ -29,9 +33,9 @@ const LOSSY: f32 = 0.01;
 /// The approximate size of a snapshot's header.
 const HEADER_BITS: usize = 56;
 
-/// The chunk cache and the buffers that encoding writes to. A worker thread would own one.
+/// The chunk cache and the buffers that encoding writes to. Each thread has its own.
 pub(super) struct SnapshotScratch {
-    pub encoder: ChunkEncoder,
+    encoder: ChunkEncoder,
     plan: SnapshotPlan,
     pool: BufferPool,
 }
@@ -40,25 +44,39 @@ impl SnapshotScratch {
     pub fn new() -> Self {
         Self { encoder: ChunkEncoder::new(), plan: SnapshotPlan::new(), pool: BufferPool::default() }
     }
+
+    pub fn clear(&mut self) {
+        self.encoder.clear();
+    }
 }
 
 pub(in crate::server) struct SnapshotSender {
+    pub phase: usize,
     client: ClientView,
     events: PendingEvents,
     models: ModelSender,
     sent: SentPacketLog,
     budget: Option<Budget>,
+    shed_in_a_row: u32,
     pub(in crate::server) round_trip: RoundTrip,
 }
 
 impl SnapshotSender {
-    pub fn new(events: &EventLog, max_bytes_per_second: Option<u32>, now: Tick, rate: TickRate) -> Self {
+    pub fn new(
+        phase: usize,
+        events: &EventLog,
+        max_bytes_per_second: Option<u32>,
+        now: Tick,
+        rate: TickRate,
+    ) -> Self {
         Self {
+            phase,
             client: ClientView::new(),
             events: PendingEvents::new(events),
             models: ModelSender::default(),
             sent: SentPacketLog::new(),
             budget: max_bytes_per_second.map(|most| Budget::new(most, rate.seconds(now.0))),
+            shed_in_a_row: 0,
             round_trip: RoundTrip::new(rate),
         }
     }
@@ -76,8 +94,10 @@ impl SnapshotSender {
     /// Whether so many removals are unacknowledged that the client cannot be listening.
     pub fn has_stopped_acknowledging(&self, existing: usize) -> bool {
         const MAX_UNACKNOWLEDGED: usize = 1 << 16;
-        let in_view: u32 = self.client.blocks.iter().map(|view| view.in_view.count_ones()).sum();
-        self.client.tombstones.all.len() + in_view as usize > existing + MAX_UNACKNOWLEDGED
+        let in_view =
+            || self.client.blocks.iter().map(|view| view.in_view.count_ones() as usize).sum::<usize>();
+        let removals = self.client.tombstones.all.len();
+        removals > MAX_UNACKNOWLEDGED && removals + in_view() > existing + MAX_UNACKNOWLEDGED
     }
 
     pub fn is_in_view(&self, id: NetId, objects: &ObjectIndex) -> bool {
@@ -94,8 +114,28 @@ impl SnapshotSender {
         })
     }
 
-    pub fn acknowledge(&mut self, header: &InputHeader, now: Tick, rate: TickRate) {
-        self.sent.acknowledge(header.acks, |sent, packet| {
+    /// See [`for_each`](crate::server::for_each).
+    pub(super) fn prefetch(&self, shared: &TickState<'_>, depth: usize) {
+        match depth {
+            0 => prefetch(self),
+            1 => {
+                self.sent.prefetch();
+                self.events.prefetch();
+                self.models.prefetch();
+                self.budget.iter().for_each(Budget::prefetch);
+                self.client.prefetch_lists();
+            }
+            _ => self.client.prefetch_views(shared),
+        }
+    }
+
+    pub fn acknowledge(
+        &mut self,
+        AckReport { acks, queueing, tick: now }: AckReport,
+        rate: TickRate,
+        load: &Load,
+    ) {
+        self.sent.acknowledge(acks, |sent, packet| {
             self.round_trip.note(now.since(packet.tick));
             for item in sent.items_of(packet) {
                 match item {
@@ -112,7 +152,9 @@ impl SnapshotSender {
             }
         });
         if let Some(budget) = &mut self.budget {
-            budget.note_queueing(header.queueing, rate.seconds(self.round_trip.ticks), rate.seconds(now.0));
+            // The client cannot tell the server's own delay from a queue on its link.
+            let queueing = (queueing - load.send_delay.as_secs_f64()).max(0.0);
+            budget.note_queueing(queueing, rate.seconds(self.round_trip.ticks), rate.seconds(now.0));
         }
     }
 
@@ -121,46 +163,62 @@ impl SnapshotSender {
         shared.tick - ((self.round_trip.ticks * 1.25) as u32 + shared.info.tick_rate.hz() / 10)
     }
 
-    /// Chooses what the snapshot carries. Returns false to skip it: the budget is spent, or the client `is_loading`.
+    /// Chooses what the snapshot carries. Returns false to skip it: the budget is spent, the client `is_loading`, or
+    /// it is shed.
     pub(super) fn plan(
         &mut self,
         shared: &TickState<'_>,
         SnapshotScratch { encoder, plan, .. }: &mut SnapshotScratch,
         interest: &ClientInterest<'_>,
         echo: Option<Echo>,
-        is_loading: bool,
+        (is_loading, coverage): (bool, Coverage),
     ) -> bool {
         let (tick, rate, lost_before) = (shared.tick, shared.info.tick_rate, self.lost_before(shared));
         // The view and the priorities are updated even for a snapshot that is skipped.
         self.sent.forget_before(tick - IN_FLIGHT_SECONDS * rate.hz());
         self.events.take_new(shared.events, interest);
         self.client.update(shared, interest);
+        let within = match coverage {
+            Coverage::All => None,
+            Coverage::Middle(fraction) => interest.middle(fraction),
+            Coverage::Nothing => {
+                self.shed_in_a_row = self.shed_in_a_row.saturating_add(1);
+                return false;
+            }
+        };
         self.models.prepare(shared.models, tick, rate);
         let eager_sends = if echo.is_some_and(|echo| echo.loss > LOSSY) { 2 } else { 1 };
-        plan.begin(&self.client, self.events.due(eager_sends, lost_before), shared);
+        let events = self.events.due(eager_sends, lost_before);
+        plan.begin(&self.client, within, shared);
 
-        let Some(budget) = &mut self.budget else { return !is_loading };
-        let bits_of = |chunk| encoder.encode(&CodingUnit::Chunk(chunk), shared, &self.models).len();
-        let fixed: usize = plan.predicted.iter().cloned().map(bits_of).map(|it| CHUNK_HEADER_BITS + it).sum();
-        let available = budget.available(rate.seconds(tick.0), shared.info.snapshot_interval(), fixed / 8);
+        let Some(budget) = &mut self.budget else {
+            plan.events.extend(events);
+            return !is_loading;
+        };
+        let fixed = plan.encode_predicted(shared, encoder, &self.models);
+        // After shed snapshots, one may use what they would have.
+        let interval =
+            shared.info.snapshot_interval() * f64::from(1 + std::mem::take(&mut self.shed_in_a_row));
+        let available = budget.available(rate.seconds(tick.0), interval, fixed / 8);
         let Some(bytes) = available.filter(|_| !is_loading) else {
             plan.priorities.accumulate(&mut self.client, &plan.others, shared, interest);
             return false;
         };
         let fragment = self.models.due(lost_before).map_or(0, |(.., bits)| bits.len());
         let room = (8 * bytes).saturating_sub(HEADER_BITS + fixed + fragment);
-        plan.fit(room, (&mut self.client, shared, interest), (encoder, &self.models));
+        plan.fit(room, events, (&mut self.client, shared, interest), (encoder, &self.models));
         true
     }
 
-    /// Packs the plan into datagrams. `on_packed` is told of each chunk and event.
+    /// Packs the plan into datagrams. A `trainer` samples what is sent, unless it is private, since a model
+    /// can contain values and goes to any client.
     pub(super) fn pack(
         &mut self,
         shared: &TickState<'_>,
         SnapshotScratch { encoder, plan, pool }: &mut SnapshotScratch,
         (input_ack, echo): (Tick, Option<Echo>),
         mut send: impl FnMut(Bytes),
-        mut on_packed: impl FnMut(&CodingUnit),
+        mut trainer: Option<&mut ModelTrainer>,
     ) {
         let (tick, rate, lost_before) = (shared.tick, shared.info.tick_rate, self.lost_before(shared));
         let predicted = plan.predicted.iter().map(|chunk| chunk.mask.count_ones()).sum();
@@ -170,25 +228,34 @@ impl SnapshotSender {
             self.budget.iter_mut().for_each(|budget| budget.note_sent(bytes.len(), rate.seconds(tick.0)));
             send(bytes);
         });
+        let (mut encoded, mut similar) = (plan.runs.drain(..), BaselineMasks::new(rate));
         for planned in plan.predicted.iter().chain(&plan.others) {
-            let (mut rest, mut most) = (planned.mask, planned.mask.count_ones() as usize);
-            self.client.blocks[planned.block as usize].note_sent(rest);
-            while rest != 0 {
-                let mask = match rest.count_ones() as usize > most {
-                    true => slots(rest).take(most).fold(0, |mask, slot| mask | 1 << slot),
-                    false => rest,
-                };
-                let chunk = ChunkHeader { mask, ..planned.clone() };
-                let unit = CodingUnit::Chunk(chunk.clone());
-                let run = encoder.encode(&unit, shared, &self.models);
-                if run.len() > MAX_RUN_BITS && most > 1 {
-                    most = (most * MAX_RUN_BITS / run.len()).max(1);
-                    continue;
+            let whole = encoded.next().unwrap_or_else(|| encoder.chunk(planned, shared, &self.models));
+            let (key, count) = (shared.chunk_key(planned), planned.mask.count_ones());
+            self.client.blocks[planned.block as usize].note_sent(planned.mask);
+            self.models.note_uses(key, count);
+            if whole.len() <= MAX_RUN_BITS {
+                packer.add_chunk(planned, &mut similar, (&encoder.bits, whole));
+            } else {
+                let (mut rest, mut most) =
+                    (planned.mask, (count as usize * MAX_RUN_BITS / whole.len()).max(1));
+                while rest != 0 {
+                    let mask = slots(rest).take(most).fold(0, |mask, slot| mask | 1 << slot);
+                    let part = ChunkHeader { mask, ..*planned };
+                    let run = encoder.chunk(&part, shared, &self.models);
+                    if run.len() > MAX_RUN_BITS && most > 1 {
+                        most = (most * MAX_RUN_BITS / run.len()).max(1);
+                    } else {
+                        packer.add_chunk(&part, &mut similar, (&encoder.bits, run));
+                        rest ^= mask;
+                    }
                 }
-                packer.add_chunk(&chunk, (&encoder.bits, run));
-                self.models.note_uses(unit.key(shared), mask.count_ones());
-                on_packed(&unit);
-                rest ^= mask;
+            }
+            if let Some(trainer) = trainer.as_mut().filter(|_| !shared.is_block_private(planned.block)) {
+                let timing = &Timing::new(tick, planned.ages);
+                shared.visit_chunk(planned, timing, |_, side, state| {
+                    trainer.sample(shared.models, key, side, state)
+                });
             }
         }
         for index in &plan.tombstones {
@@ -198,22 +265,29 @@ impl SnapshotSender {
             packer.add(item, |writer, context| tombstone.write(writer, context, tick), (&encoder.bits, 0..0));
         }
         for &number in &plan.events {
-            let emitter =
-                shared.events.get(number).0.id.emitter().and_then(|id| shared.objects.address_of(id));
-            let with_emitter = CodingUnit::Event(number, emitter);
-            let reference = emitter.and_then(|it| {
-                packer.reference(it, || encoder.encode(&with_emitter, shared, &self.models).len())
+            let mut item = EventItem { number, emitter: shared.events.get(number).0.emitters[self.phase] };
+            let mut run = 0..0;
+            let reference = item.emitter.and_then(|emitter| {
+                packer.reference(emitter, || {
+                    run = encoder.event(item, shared, &self.models);
+                    run.len()
+                })
             });
-            let unit = CodingUnit::Event(number, emitter.filter(|_| reference.is_some()));
-            let run = encoder.encode(&unit, shared, &self.models);
+            if reference.is_none() {
+                item.emitter = None;
+                run = encoder.event(item, shared, &self.models);
+            }
             let write_header = |writer: &mut BitWriter, _: &mut ItemContext| {
                 writer.flag(reference.is_some());
                 reference.into_iter().for_each(|(position, width)| writer.bits(position, width));
             };
             packer.add(SentItem::Event(number), write_header, (&encoder.bits, run));
             self.events.note_sent(number, tick);
-            self.models.note_uses(unit.key(shared), 1);
-            on_packed(&unit);
+            let key = shared.event_key(item);
+            self.models.note_uses(key, 1);
+            if let Some(trainer) = trainer.as_mut().filter(|_| !shared.is_event_private(item)) {
+                shared.visit_event(item, |side, state| trainer.sample(shared.models, key, side, state));
+            }
         }
         if let Some((fragment, serialized, bits)) = self.models.due(lost_before) {
             let item = SentItem::ModelFragment { update: fragment.update, offset: fragment.offset };

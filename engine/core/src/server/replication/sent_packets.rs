@@ -1,5 +1,6 @@
 //! The sent-packet log: what each recent datagram to one client carried.
 
+use crate::primitives::prefetch::prefetch_queue;
 use crate::wire::acks::Acks;
 use crate::wire::item::ChunkMasks;
 use crate::wire::mask::{Mask, SlotAddress};
@@ -52,6 +53,11 @@ impl SentPacketLog {
         Self { packets, items, first_item, open_packet_start, next_sequence, newest_acked, last_acks }
     }
 
+    pub fn prefetch(&self) {
+        prefetch_queue(&self.packets, 3);
+        prefetch_queue(&self.items, 24);
+    }
+
     pub fn add_item(&mut self, item: SentItem) {
         self.items.push_back(item);
     }
@@ -69,18 +75,17 @@ impl SentPacketLog {
         None
     }
 
-    /// The chunk masks of the snapshot of `tick`. Empty unless that was a single datagram, and is acknowledged.
-    pub fn masks(&self, tick: Tick) -> ChunkMasks {
-        let (mut masks, at) = (ChunkMasks::new(), self.packets.partition_point(|packet| packet.tick < tick));
-        let of_tick = |at| self.packets.get(at).filter(|packet: &&SentPacket| packet.tick == tick);
-        if let (Some(packet @ SentPacket { is_acked: true, .. }), None) = (of_tick(at), of_tick(at + 1)) {
+    /// Adds the chunk masks of the snapshot of `tick`, if that was a single datagram and is acknowledged.
+    pub fn add_masks(&self, tick: Tick, masks: &mut ChunkMasks) {
+        let mut of_tick =
+            self.packets.iter().rev().skip_while(|it| it.tick > tick).take_while(|it| it.tick == tick);
+        if let (Some(packet @ SentPacket { is_acked: true, .. }), None) = (of_tick.next(), of_tick.next()) {
             let chunks = self.items_of(packet).map_while(|item| match item {
                 SentItem::Chunk { block, mask, .. } => Some((block, mask)),
                 _ => None,
             });
             masks.extend(chunks.take(masks.capacity()));
         }
-        masks
     }
 
     /// Logs a datagram with all items added since the previous one.

@@ -33,6 +33,3 @@ impl<'a> TickState<'a> {
         self.track_of(entry).words_at(self.tick).expect("a live entry's object exists")
     }
 }
-
-// Fails to compile if worker threads could no longer share it.
-const _: fn(&'static TickState<'static>) -> &'static dyn Sync = |state| state;

@@ -27,6 +27,9 @@ use clock::TickClock;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+/// Pruning the history reads old memory of every object.
+const PRUNE_INTERVAL_TICKS: u32 = 4;
+
 type FrameObserver<G> = Box<dyn FnMut(&G, &World, Frame) + Send>;
 
 pub(super) struct ServerSim<G: Game> {
@@ -120,13 +123,16 @@ impl<G: Game> ServerSim<G> {
 
     /// Adds the tick to the history, and hands it to the observer and the scene.
     pub fn record(&mut self) {
+        self.history.prefetch_newest();
         self.simulation.record(&mut self.history);
         let state = &self.simulation.state;
         if let Some(observer) = &mut self.observer {
             let is_new_world = state.tick == self.world_info.begins;
             observer(&state.game, &state.world, Frame::copy(state, &self.history, is_new_world));
         }
-        self.history.forget_before(self.oldest_tick());
+        if state.tick.0.is_multiple_of(PRUNE_INTERVAL_TICKS) {
+            self.history.forget_baselines_before(self.oldest_tick(), &state.world.schema, state.rate);
+        }
         if let Some((_, unseen)) = &mut self.scene {
             if unseen.len() as u32 == EVENT_SECONDS * state.rate.hz() {
                 unseen.pop_front();

@@ -11,10 +11,14 @@ use crate::{TransportKind, TransportStats, greeting};
 use cinderkeep_engine::diagnostics::printable;
 use cinderkeep_engine::host::Participant;
 use cinderkeep_engine::host::ServerEvent;
+use cinderkeep_engine::internal::{Workers, for_each};
 use cinderkeep_engine::{ConnectionId, Game, Packet, PlayerId, Server};
 use core::net::SocketAddr;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
+
+/// For fewer, waking a thread takes longer than sending.
+const MIN_CLIENTS_FOR_WORKERS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct RoomClients {
@@ -36,7 +40,7 @@ struct RoomClient {
     connection: Box<ClientConnection>,
     /// Whether the engine knows that the connection has ended.
     has_ended: bool,
-    has_unsent: bool,
+    unsent: Vec<Packet>,
     /// As last added to the counters.
     counted: TransportStats,
     /// As last reported to the download rate.
@@ -56,13 +60,13 @@ impl RoomClient {
 }
 
 impl RoomClients {
-    pub fn is_empty(&self) -> bool {
-        self.connected.is_empty()
+    pub fn count_connected(&self) -> usize {
+        self.connected.len()
     }
 
     pub fn add(&mut self, id: ConnectionId, connection: Box<ClientConnection>, permit: Option<PersonPermit>) {
-        let (has_ended, has_unsent, counted, reported) = Default::default();
-        self.connected.insert(id, RoomClient { connection, has_ended, has_unsent, counted, reported });
+        let (has_ended, unsent, counted, reported) = Default::default();
+        self.connected.insert(id, RoomClient { connection, has_ended, unsent, counted, reported });
         self.unadmitted.insert(id, permit);
     }
 
@@ -84,13 +88,20 @@ impl RoomClients {
 
     /// Everyone's packets, in order of arrival.
     pub fn receive(&mut self, now: Duration) -> impl Iterator<Item = (Duration, ConnectionId, Packet)> {
-        for (&id, client) in &mut self.connected {
-            client.connection.receive(now, &mut self.from_one);
-            for (arrived_at, packet) in self.from_one.drain(..) {
-                client.has_ended |= packet.is_last();
-                self.from_all.push((arrived_at, id, packet));
-            }
-        }
+        let (buffers, clients) = (&mut [(&mut self.from_one, &mut self.from_all)], self.connected.iter_mut());
+        for_each(
+            None,
+            buffers,
+            clients,
+            |(_, it), depth| it.connection.prefetch(depth, false),
+            |(from_one, from_all), (id, client)| {
+                client.connection.receive(now, from_one);
+                for (arrived_at, packet) in from_one.drain(..) {
+                    client.has_ended |= packet.is_last();
+                    from_all.push((arrived_at, *id, packet));
+                }
+            },
+        );
         self.from_all.sort_by_key(|(arrived_at, ..)| *arrived_at);
         self.from_all.drain(..)
     }
@@ -98,20 +109,35 @@ impl RoomClients {
     /// It leaves with the next [`Self::transmit`].
     fn send(&mut self, to: ConnectionId, packet: Packet) {
         if let Some(client) = self.connected.get_mut(&to) {
-            (client.has_ended, client.has_unsent) = (client.has_ended || packet.is_last(), true);
-            client.connection.send(packet);
+            client.has_ended |= packet.is_last();
+            client.unsent.push(packet);
         }
     }
 
     /// Sends the engine's packets, and forgets the connections that have ended.
-    pub fn transmit<G: Game>(&mut self, server: &mut Server<G>, counters: &mut Counters) {
+    pub fn transmit<G: Game>(
+        &mut self,
+        server: &mut Server<G>,
+        workers: Option<&dyn Workers>,
+        counters: &mut Counters,
+    ) {
         while let Some((to, packet)) = server.poll_transmit() {
             self.send(to, packet);
         }
-        self.connected.retain(|_, client| {
-            if std::mem::take(&mut client.has_unsent) {
+        let count = self.connected.values().filter(|it| !it.unsent.is_empty()).count();
+        let workers = workers.filter(|_| count >= MIN_CLIENTS_FOR_WORKERS);
+        let clients = self.connected.values_mut().filter(|it| !it.unsent.is_empty());
+        for_each(
+            workers,
+            &mut vec![(); workers.map_or(1, Workers::threads)],
+            clients,
+            |client, depth| client.connection.prefetch(depth, true),
+            |(), client| {
+                client.unsent.drain(..).for_each(|packet| client.connection.send(packet));
                 client.connection.flush();
-            }
+            },
+        );
+        self.connected.retain(|_, client| {
             if client.has_ended {
                 client.count(counters);
             }

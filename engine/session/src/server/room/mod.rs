@@ -2,6 +2,7 @@
 
 mod clients;
 mod event_log;
+mod load_control;
 mod running_match;
 mod supervisor;
 

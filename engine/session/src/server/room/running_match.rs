@@ -1,6 +1,7 @@
 //! One match and its clients. It never waits for any of them.
 
 use super::clients::RoomClients;
+use super::load_control::{LoadControl, Relief, TimedTick};
 use crate::RoomStatus;
 use crate::server::command::{IfFull, Person, ServerWork};
 use crate::server::counters::Counters;
@@ -8,6 +9,7 @@ use crate::server::download_rate::DownloadRate;
 use crate::server::joining::JoiningClient;
 use crate::server::matches::{Match, catch_panic};
 use crate::server::registry::{REPORT_INTERVAL, RoomRegistry};
+use cinderkeep_engine::internal::{Load, Workers};
 use cinderkeep_engine::{Game, Packet};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -35,6 +37,9 @@ pub(in crate::server) struct Room<G: Game> {
     clients: RoomClients,
     services: Arc<RoomServices<G>>,
     clock: MatchClock,
+    load: LoadControl,
+    /// The driver's. They are used only when ticks take long.
+    workers: Option<Arc<dyn Workers>>,
     /// As of the last tick.
     pub has_downloads: bool,
     /// A game may refuse newcomers too, which the end of a drain must not undo.
@@ -81,6 +86,8 @@ impl<G: Game> Room<G> {
             clients,
             services,
             clock,
+            load: LoadControl::default(),
+            workers: None,
             has_downloads,
             refuses_for_drain: false,
             counted,
@@ -103,7 +110,7 @@ impl<G: Game> Room<G> {
     }
 
     pub fn has_connections(&self) -> bool {
-        !self.clients.is_empty()
+        self.clients.count_connected() > 0
     }
 
     pub fn people(&self) -> Vec<Person> {
@@ -132,13 +139,15 @@ impl<G: Game> Room<G> {
     }
 
     pub fn sleep(&mut self, now: Duration) {
-        self.clock.origin = None;
+        (self.clock.origin, self.load) = Default::default();
+        self.apply_load();
         self.report(now);
     }
 
     /// Runs the ticks that are due, and sends their packets. It reads `clock` before and after, for the counters.
     pub fn tick(&mut self, clock: impl Fn() -> Duration) {
-        self.receive(clock());
+        let woke = clock();
+        self.receive(woke);
         let began = clock();
         let (match_time, Match { server, is_over, .. }) = (self.clock.advance_to(began), &mut self.the_match);
         let first_due = server.deadline();
@@ -155,12 +164,34 @@ impl<G: Game> Room<G> {
         let is_last_on_time = self.next_tick_at().is_some_and(|next| ended < next);
         self.counted.tick_time.observe(ended - began);
         self.counted.ticks += ticks;
+        self.counted.shed_ticks += if self.load.relief.shedding() > 0 { ticks } else { 0 };
         self.counted.late_ticks += ticks.saturating_sub(is_last_on_time.into());
         if began >= self.next_report_at {
             self.next_report_at = began + REPORT_INTERVAL;
             self.clients.count(&mut self.counted);
             self.report(ended);
         }
+        let interval = Duration::from_secs(1) / self.the_match.server.info().tick_rate.hz();
+        let (clients, threads) =
+            (self.clients.count_connected(), self.workers.as_ref().map_or(1, |it| it.threads()));
+        if self.load.add(TimedTick { time: ended - woke, ended, interval, clients, threads }) {
+            self.apply_load();
+        }
+        self.the_match.server.do_deferred_work();
+    }
+
+    pub fn is_heavy(&self) -> bool {
+        self.load.relief >= Relief::OwnThread
+    }
+
+    pub fn set_workers(&mut self, workers: Arc<dyn Workers>) {
+        self.workers = Some(workers);
+    }
+
+    fn apply_load(&mut self) {
+        let LoadControl { relief, tick_time: send_delay, .. } = self.load;
+        let workers = self.workers.clone().filter(|_| relief >= Relief::Workers);
+        self.the_match.server.set_load(Load { workers, shedding: relief.shedding(), send_delay });
     }
 
     /// While any room has a download, each reports its clients' load and takes its part of the rate.
@@ -244,7 +275,9 @@ impl<G: Game> Room<G> {
 
     /// This comes before anything else advances the engine's time, so that each packet keeps its arrival time.
     fn receive(&mut self, now: Duration) {
-        for (arrived_at, from, packet) in self.clients.receive(now) {
+        let arrivals = self.clients.receive(now);
+        self.the_match.server.prefetch_clients();
+        for (arrived_at, from, packet) in arrivals {
             self.the_match.server.handle(self.clock.advance_to(arrived_at), from, packet);
         }
     }
@@ -253,7 +286,8 @@ impl<G: Game> Room<G> {
         let server = &mut self.the_match.server;
         self.clients.note_admissions(server, &self.name);
         let has_events = self.clients.handle_events(server, &self.name, now);
-        self.clients.transmit(server, &mut self.counted);
+        let workers = self.workers.as_deref().filter(|_| self.load.relief >= Relief::Workers);
+        self.clients.transmit(server, workers, &mut self.counted);
         if has_events {
             self.report(now);
         }

@@ -4,7 +4,7 @@ use super::running_match::{FAILED, Panicked, Room, RoomServices};
 use crate::server::command::RoomCommand;
 use crate::server::mailbox::Mailbox;
 use crate::server::matches::{MatchFactory, catch_panic, make_match};
-use cinderkeep_engine::Game;
+use cinderkeep_engine::{Game, internal::Workers};
 use std::sync::Arc;
 use std::task::Waker;
 use std::time::Duration;
@@ -79,6 +79,18 @@ impl<G: Game> RoomSupervisor<G> {
     /// Whether any client is connected, so that the next tick has packets to read.
     pub fn has_connections(&self) -> bool {
         self.room.as_ref().is_some_and(|room| room.has_connections())
+    }
+
+    /// Whether its ticks take so long that it should have a thread to itself, and [workers](Self::set_workers).
+    pub fn is_heavy(&self) -> bool {
+        self.room.as_ref().is_some_and(|room| room.is_heavy())
+    }
+
+    /// Sets the threads that help to write, encrypt and send its snapshots.
+    pub fn set_workers(&mut self, workers: Arc<dyn Workers>) {
+        if let Some(room) = &mut self.room {
+            room.set_workers(workers);
+        }
     }
 
     /// `waker` is woken when a command arrives.

@@ -86,15 +86,17 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
         }
     });
     watch.on_change(PlayerSession::NICKNAME, |hud, change| {
-        if hud.room.is_muted(change.object.player) {
+        if hud.room.is_muted(change.object.player) || PlayerSession::is_crowd(change.scene.world()) {
             return;
         }
         let previous = Span::Name(change.previous.to_string(), change.object.player, TEXT);
         hud.chat.add(vec![previous, Span::new(" is now ", DIM), Span::player(change.object)]);
     });
-    watch.on_event::<BecameSpectator>(|hud, &BecameSpectator { player, nickname }, _| {
+    watch.on_event::<BecameSpectator>(|hud, &BecameSpectator { player, nickname }, scene| {
         hud.new_spectators.insert(player);
-        hud.chat.add(chat_log::player_notice(player, nickname, " is watching"));
+        if !PlayerSession::is_crowd(scene.world()) {
+            hud.chat.add(chat_log::player_notice(player, nickname, " is watching"));
+        }
     });
     watch.on_rpc::<Pings>(|hud, Pings(pings), scene| {
         hud.pings_ms.extend(pings);
@@ -103,7 +105,8 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
 }
 
 impl Hud {
-    pub(super) fn note_joins_and_leaves(&mut self) {
+    /// A crowd's comings and goings would bury the chat.
+    pub(super) fn note_joins_and_leaves(&mut self, scene: &Scene) {
         for announcement in self.registries.all.announcements() {
             let (player, nickname, news) = match announcement {
                 Announcement::SessionArrived { player, nickname } if self.seconds > SETTLING_SECONDS => {
@@ -114,7 +117,9 @@ impl Hud {
                 }
                 _ => continue,
             };
-            self.chat.add(chat_log::player_notice(player, nickname, news));
+            if !PlayerSession::is_crowd(scene.world()) {
+                self.chat.add(chat_log::player_notice(player, nickname, news));
+            }
         }
     }
 

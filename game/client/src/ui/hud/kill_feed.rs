@@ -5,12 +5,13 @@ use super::style::{ACCENT, Span};
 use crate::ui::font::{BODY, DOT};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};
-use cinderkeep_sim::Kill;
+use cinderkeep_sim::{Kill, PlayerSession};
 use egui::{Align2, Rect, StrokeKind, vec2};
 use std::collections::VecDeque;
 
 const MAX_LINES: usize = 5;
 const LINE_SECONDS: f32 = 5.0;
+const READING_SECONDS: f32 = 2.5;
 const LINE_STEP: f32 = BODY + 3.0 * DOT;
 
 struct FeedLine {
@@ -35,12 +36,19 @@ impl KillFeed {
         // Giving up has the skull as its cause too.
         spans.dedup();
         let is_own = scene.local_player().is_some_and(|me| kill.victim == me || kill.killer == Some(me));
+        // A crowd's kills would push each other out before any could be read.
+        let is_unread = |line: &FeedLine| line.is_own || line.seconds_left > LINE_SECONDS - READING_SECONDS;
+        let is_full = self.lines.len() == MAX_LINES && self.lines.iter().all(is_unread);
+        if is_full && !is_own && PlayerSession::is_crowd(scene.world()) {
+            return;
+        }
         self.push(spans, is_own, [kill.killer, Some(kill.victim)]);
     }
 
     pub fn push(&mut self, spans: Vec<Span>, is_own: bool, players: [Option<PlayerId>; 2]) {
         if self.lines.len() == MAX_LINES {
-            self.lines.pop_front();
+            // The player's own lines go last.
+            self.lines.remove(self.lines.iter().position(|line| !line.is_own).unwrap_or(0));
         }
         self.lines.push_back(FeedLine { spans, is_own, players, seconds_left: LINE_SECONDS });
     }

@@ -105,7 +105,7 @@ impl Hud {
             self.gauges = Gauges::default();
         }
         self.seconds += dt;
-        self.note_joins_and_leaves();
+        self.note_joins_and_leaves(scene);
         self.note_winner(scene);
         self.feed.animate(dt);
         self.chat.animate(dt);

@@ -122,7 +122,7 @@ fn open_teams(room: &LiveRoom<'_>) -> Vec<Team> {
     if open.is_empty() { open } else { [Team::None].into_iter().chain(open).collect() }
 }
 
-/// Everyone but the player and the bots.
+/// Everyone but the player and the bots. A crowd is in the order of its names, so that one can be found.
 fn people(room: &LiveRoom<'_>) -> Vec<Person> {
     let state = &room.state;
     let sessions = room.client.scene().into_iter().flat_map(|it| it.world().iter::<PlayerSession>());
@@ -144,5 +144,10 @@ fn people(room: &LiveRoom<'_>) -> Vec<Person> {
         }
     };
     let own = state.info.as_ref().map(|it| it.you);
-    players.chain(spectators).filter(|(player, ..)| Some(*player) != own).map(person).collect()
+    let mut people =
+        Vec::from_iter(players.chain(spectators).filter(|(player, ..)| Some(*player) != own).map(person));
+    if people.len() > cinderkeep_sim::tuning::crowd::PLAYERS {
+        people.sort_by_cached_key(|it| it.nickname.to_lowercase());
+    }
+    people
 }

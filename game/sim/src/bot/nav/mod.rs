@@ -104,7 +104,13 @@ mod tests {
     fn every_place_to_stand_on_a_built_in_map_can_be_reached_from_every_other() {
         for name in Map::built_in_names() {
             let map = Map::built_in(name).unwrap();
-            let NavGraph { nodes, region_sizes, .. } = NavGraph::build(&map);
+            let mut graph = NavGraph::build(&map);
+            assert_eq!(graph.is_whole, name != "citadel");
+            if let Some(mut builder) = GraphBuilder::of_whole(&map, usize::MAX).filter(|_| !graph.is_whole) {
+                builder.work_until(&map, u32::MAX);
+                graph = builder.finish(&map);
+            }
+            let NavGraph { nodes, region_sizes, .. } = graph;
             assert!(nodes.len() > map.width() as usize);
             let cut_off = (0..nodes.len()).filter(|at| region_sizes[*at] <= nodes.len() / 2);
             assert_eq!(cut_off.map(|at| nodes[at]).collect::<Vec<_>>(), [], "on {name}");

@@ -18,7 +18,7 @@ use cinderkeep_sim::{Map, Mode};
 use clap::{ArgGroup, Parser};
 use std::{net::SocketAddr, path::PathBuf};
 
-const MAX_SEATS: u32 = 256;
+const MAX_SEATS: u32 = cinderkeep_engine::ServerConfig::MAX_PLAYERS;
 /// Leaves seats for the sandbox's two clients.
 const MAX_BOTS: i64 = MAX_SEATS as i64 - 2;
 

@@ -1,6 +1,7 @@
 //! The HUD of a client in a real match, read back from what it paints.
 
 mod chat;
+mod crowds;
 mod goals;
 mod spectating;
 
@@ -274,7 +275,14 @@ fn the_widest_names_and_lines_neither_leave_the_screen_nor_cover_each_other() {
     let (victim, cause) = (scene.local_player().unwrap(), Cause::Weapon(WeaponKind::Lance));
     for _ in 0..20 {
         fixture.hud.feed.add(
-            &Kill { killer_health: 0, killer: Some(victim), victim, cause, position: Vec2::ZERO },
+            &Kill {
+                killer_place: None,
+                killer_health: 0,
+                killer: Some(victim),
+                victim,
+                cause,
+                position: Vec2::ZERO,
+            },
             scene,
         );
     }
@@ -346,7 +354,14 @@ fn kills_of_the_warm_up_are_gone_when_the_round_starts() {
     let scene = fixture.sandbox.client(fixture.client).scene().unwrap();
     let victim = scene.local_player().unwrap();
     fixture.hud.feed.add(
-        &Kill { killer_health: 0, killer: None, victim, cause: Cause::Lava, position: Vec2::ZERO },
+        &Kill {
+            killer_place: None,
+            killer_health: 0,
+            killer: None,
+            victim,
+            cause: Cause::Lava,
+            position: Vec2::ZERO,
+        },
         scene,
     );
     fixture.hud.notices.note_kill(name_of(victim, scene));

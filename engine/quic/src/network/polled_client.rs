@@ -1,0 +1,137 @@
+//! A client's transport with no thread or task, which works only when it is called. A load test needs a thousand of
+//! them on one core.
+
+use super::connection_state::ConnectionState;
+use super::receiving::RecvBatch;
+use super::socket::Socket;
+use super::udp::Udp;
+use crate::trust::PinVerifier;
+use crate::wire::{self, FINAL_CLOSE, Purpose, settings};
+use crate::{clock, dial};
+use cinderkeep_engine::Packet;
+use cinderkeep_session::framing::{self, Deframer};
+use cinderkeep_session::{ClientTransport, Transport, TransportKind, TransportStats};
+use quinn_proto::{ClientConfig, DatagramEvent, Dir, Endpoint};
+use std::cell::RefCell;
+use std::net::{SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+thread_local! {
+    static BATCH: RefCell<RecvBatch> = RefCell::new(RecvBatch::new());
+}
+
+/// It accepts any certificate, and never reconnects.
+pub struct PolledTransport {
+    endpoint: Endpoint,
+    socket: Socket,
+    state: ConnectionState,
+    deframer: Deframer,
+    has_reported_end: bool,
+}
+
+impl PolledTransport {
+    /// The clock of its arrival times.
+    pub fn now() -> Duration {
+        clock::now()
+    }
+
+    /// # Errors
+    /// If it gets no socket.
+    pub fn connect(server: SocketAddr) -> io::Result<Self> {
+        let socket = Socket::new(Udp::new(UdpSocket::bind((dial::socket::own_ip(server.ip()), 0))?)?);
+        let mut endpoint = Endpoint::new(Arc::new(settings::client_endpoint()), None, false, None);
+        let mut config =
+            ClientConfig::new(Arc::new(PinVerifier::new(None).tls(Purpose::Play).map_err(io::Error::other)?));
+        config.transport_config(settings::client_transport());
+        let (handle, quic) = endpoint
+            .connect(Instant::now(), config, server, settings::SERVER_NAME)
+            .map_err(io::Error::other)?;
+        Ok(Self {
+            endpoint,
+            socket,
+            state: ConnectionState::new(handle, quic),
+            deframer: Deframer::default(),
+            has_reported_end: false,
+        })
+    }
+
+    fn read_socket(&mut self, batch: &mut RecvBatch) {
+        while batch.receive(&self.socket.udp).is_ok() {
+            for (arrived, meta, bytes) in batch.packets() {
+                if let Some(DatagramEvent::ConnectionEvent(_, event)) =
+                    self.endpoint.handle(arrived, meta.addr, None, None, bytes.into(), &mut Vec::new())
+                {
+                    self.state.handle_packet(arrived, event);
+                }
+            }
+            if !batch.is_full() {
+                break;
+            }
+        }
+    }
+}
+
+impl Transport for PolledTransport {
+    fn kind(&self) -> TransportKind {
+        TransportKind::Quic
+    }
+
+    fn send(&mut self, packet: Packet) {
+        match packet {
+            Packet::Datagram(bytes) => _ = self.state.send_datagram(bytes),
+            Packet::Message(bytes) => self.state.write_later(framing::frame(bytes)),
+            Packet::Close(reason) | Packet::Lost(reason) => self.state.close(FINAL_CLOSE, &reason),
+        }
+    }
+
+    fn flush(&mut self) {
+        let Self { endpoint, socket, state, .. } = self;
+        if state.is_established && state.stream.is_none() {
+            state.stream = state.quic.streams().open(Dir::Bi);
+        }
+        state.drive(Instant::now(), socket);
+        while let Some((handle, event)) = state.handle.zip(state.quic.poll_endpoint_events()) {
+            endpoint.handle_event(handle, event).into_iter().for_each(|reply| state.quic.handle_event(reply));
+        }
+    }
+
+    fn receive(&mut self, now: Duration, arrivals: &mut Vec<(Duration, Packet)>) -> usize {
+        self.state.prefetch_quic();
+        BATCH.with_borrow_mut(|batch| self.read_socket(batch));
+        while let Poll::Ready(Some(chunk)) = self.state.read(framing::READ_BYTES) {
+            self.deframer.push(&chunk);
+            arrivals.extend(std::iter::from_fn(|| Some((now, Packet::Message(self.deframer.pop().ok()??)))));
+        }
+        let datagrams = self.state.datagrams.drain(..);
+        arrivals.extend(datagrams.map(|(arrived, bytes)| (clock::time_of(arrived), Packet::Datagram(bytes))));
+        if let Some(error) = &self.state.ended
+            && !std::mem::replace(&mut self.has_reported_end, true)
+        {
+            arrivals.push((now, Packet::Close(wire::describe(error))));
+        }
+        0
+    }
+
+    fn stats(&self) -> TransportStats {
+        wire::transport_stats(&self.state.quic.stats())
+    }
+}
+
+impl ClientTransport for PolledTransport {
+    fn reconnect(&self) -> Option<Self> {
+        None
+    }
+
+    fn server_identity(&self) -> Vec<u8> {
+        Vec::new()
+    }
+}
+
+impl fmt::Debug for PolledTransport {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("PolledTransport").finish_non_exhaustive()
+    }
+}
