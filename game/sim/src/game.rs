@@ -173,10 +173,11 @@ impl Game for Cinderkeep {
     fn schema(schema: &mut Schema) {
         schema.grid_cell_size(tuning::view::CELL_TILES);
         schema.object::<Round>();
-        schema
-            .object::<PlayerSession>()
-            .lasting()
-            .limit_updates(tuning::crowd::SESSION_UPDATES_PER_S, PlayerSession::update_weight);
+        schema.object::<PlayerSession>().lasting().limit_updates(
+            tuning::crowd::SESSION_UPDATES_PER_S,
+            PlayerSession::update_weight,
+            PlayerSession::urgent_fields,
+        );
         schema
             .object::<PlayerCharacter>()
             .predicted_by(Prediction::Owner)

@@ -26,7 +26,7 @@ pub(crate) fn view(map: &Map, world: &World, player: PlayerId) -> Area {
     Area::around(middle, (middle - min).max(max - middle) + margin)
 }
 
-/// Everyone is told of a kill, but in a crowd only those who can see where it happened or where the killer is.
+/// Everyone is told of a kill, but in a crowd only those who see some of the way from the victim to the killer.
 pub(crate) fn kill_area(kill: &Kill) -> Area {
     kill.killer_place
         .map_or(Area::around(Vec2::ZERO, Vec2::MAX), |place| Area::spanning(kill.position, place))

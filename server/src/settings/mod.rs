@@ -75,7 +75,7 @@ pub struct ServerSettings {
     #[arg(long, value_name = "N", default_value_t = InRange(HostSettings::default().max_rooms))]
     pub max_rooms: InRange<1, 1_024>,
 
-    /// How many threads run the rooms [default: one for each core]
+    /// How many threads the rooms share, and how many heavy rooms get their own [default: one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<InRange<1, 256>>,
 

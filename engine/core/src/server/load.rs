@@ -14,7 +14,7 @@ pub trait Workers: Send + Sync {
     /// How many threads work, with the caller's.
     fn threads(&self) -> usize;
 
-    /// Calls `job` once on each of them, and returns when all are done. A panic on any reaches the caller.
+    /// Calls `job` that many times, at once if threads are free, and returns when all are done. A panic reaches the caller.
     fn run(&self, job: &(dyn Fn() + Sync));
 }
 
@@ -30,8 +30,8 @@ pub struct Load {
 }
 
 impl Load {
-    /// From this level on, only one in six snapshots is sent.
-    pub const MAX_SHEDDING: u32 = 7;
+    /// At this level one snapshot in five is sent, but at least twelve a second.
+    pub const MAX_SHEDDING: u32 = 6;
 
     /// How many threads work.
     pub fn threads(&self) -> usize {

@@ -4,6 +4,7 @@ use super::relative::RelativeTo;
 use super::schema::{TypeInfo, UpdateLimit};
 use crate::networked::value::from_words;
 use crate::{Area, Field, HitShape, Networked, PlayerId, Prediction, Ref, Tick, Vec2, World};
+use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 
 /// Options for a type, from [`Schema::object`](crate::Schema::object) or [`event`](crate::Schema::event).
@@ -70,15 +71,24 @@ impl<T: Networked> Declared<'_, T, true> {
     /// Once there are over 64 of these objects, sends the changes of only `per_second` of them. It is for what every
     /// player has and every player is sent, such as a score, whose traffic would grow with the square of the players.
     ///
-    /// Changed objects take turns, each as often as its `weight`, which counts as at least 1. Spawns, despawns and
-    /// a client's own objects never wait.
+    /// Changed objects take turns. Two turns in three go to the one that has waited longest, and the third goes by
+    /// `weight` times the wait. A change to what `urgent` returns never waits, and nor do spawns, despawns and a
+    /// client's own objects.
     ///
     /// # Panics
     /// If `per_second` is zero.
-    pub fn limit_updates(self, per_second: u16, weight: fn(&T) -> f32) -> Self {
+    pub fn limit_updates<U: Hash + 'static>(
+        self,
+        per_second: u16,
+        weight: fn(&T) -> f32,
+        urgent: fn(&T) -> U,
+    ) -> Self {
         assert!(per_second > 0, "an update limit must be above zero");
-        let weight = Box::new(move |words: &[i32]| weight(&from_words(words)));
-        self.0.update_limit = Some(UpdateLimit { per_second: per_second.into(), weight });
+        let weight_and_urgent_hash = Box::new(move |words: &[i32]| {
+            let object = from_words(words);
+            (weight(&object), fnv::FnvBuildHasher::default().hash_one(urgent(&object)))
+        });
+        self.0.update_limit = Some(UpdateLimit { per_second: per_second.into(), weight_and_urgent_hash });
         self
     }
 

@@ -70,13 +70,13 @@ struct BaseHeader {
 /// A game's function of one of its types, with the type erased.
 pub(crate) type Getter<R> = Box<dyn Fn(&dyn Any) -> Option<R> + Send + Sync>;
 
-type WeightFn = Box<dyn Fn(&[i32]) -> f32 + Send + Sync>;
+type WeightFn = Box<dyn Fn(&[i32]) -> (f32, u64) + Send + Sync>;
 type PriorityFn = Box<dyn Fn(&[i32], Tick) -> f32 + Send + Sync>;
 
 /// From [`Declared::limit_updates`].
 pub(crate) struct UpdateLimit {
     pub per_second: f32,
-    pub weight: WeightFn,
+    pub weight_and_urgent_hash: WeightFn,
 }
 
 impl UpdateLimit {

@@ -13,13 +13,14 @@ struct Score {
     name: Text<32>,
     points: u32,
     weight: u8,
+    is_retired: bool,
 }
 
 game!(
     League,
     |schema| {
         declare(schema);
-        schema.object::<Score>().limit_updates(40, |score| score.weight.into());
+        schema.object::<Score>().limit_updates(40, |score| score.weight.into(), |score| score.is_retired);
     },
     schedule()
 );
@@ -31,7 +32,7 @@ fn league(scores: u32, link: &str) -> Sandbox<League> {
         for index in 0..scores {
             let (name, weight) =
                 (Text::truncated(&format!("a long name, number {index}")), 100 * u8::from(index == 1));
-            context.spawn(Score { player: PlayerId(1 + index), name, points: 0, weight });
+            context.spawn(Score { player: PlayerId(1 + index), name, points: 0, weight, is_retired: false });
         }
     });
     idle(&mut sandbox, 8.0);
@@ -71,6 +72,24 @@ fn under_an_update_limit_own_and_weighty_objects_stay_fresh_and_all_catch_up_thr
     assert!(seen.iter().filter(|points| **points < 90).count() > 500);
     idle(&mut sandbox, 17.0);
     assert_eq!(points_seen(&sandbox), [100; 600]);
+}
+
+#[test]
+fn an_urgent_change_passes_the_queue_and_no_weight_keeps_another_object_waiting_long() {
+    let mut sandbox = league(400, "rtt=0");
+    sandbox.server_mut().edit(|context| {
+        context.for_each_mut(|_, it: &mut Score| it.weight = 255 * u8::from(it.player.0 < 300))
+    });
+    score(&mut sandbox, 300);
+    assert!(points_seen(&sandbox).iter().all(|points| *points >= 140));
+    sandbox
+        .server_mut()
+        .edit(|context| context.for_each_mut(|_, it: &mut Score| it.is_retired = it.player.0 > 390));
+    score(&mut sandbox, 2);
+    assert_eq!(
+        sandbox.client(0).scene().unwrap().world().iter::<Score>().filter(|(_, it)| it.is_retired).count(),
+        10
+    );
 }
 
 #[test]
@@ -156,5 +175,5 @@ fn shedding_thins_far_objects_first_and_then_whole_snapshots() {
     assert!(none[0] == 60 && none[1] >= 55 && none[2] >= 55, "{none:?}");
     assert!(some[0] == 60 && some[1] >= 55 && some[2] == 30, "{some:?}");
     assert!(more[0] == 60 && more[1] >= 55 && more[2] == 15, "{more:?}");
-    assert!(most[..2] == [10, 10] && (2..=3).contains(&most[2]), "{most:?}");
+    assert!(most[..2] == [12, 12] && most[2] == 3, "{most:?}");
 }

@@ -7,7 +7,10 @@ use parking_lot::Mutex;
 use quinn_proto::{ConnectionEvent, DatagramEvent, Endpoint, Incoming};
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// Each snapshot moves its connection's timer on. Looking at those of a few ticks at once saves waking for each.
+const TIMERS_TOGETHER: Duration = Duration::from_millis(40);
 
 pub(super) type SharedConnection = Arc<Mutex<ConnectionState>>;
 
@@ -35,6 +38,8 @@ pub(super) struct ServerEndpoint {
     pub read_pacing: ReadPacing,
     /// The connections that have not drained, by quinn's handle.
     pub connections: Vec<Option<SharedConnection>>,
+    /// For each of them, a time before which its timer is not due.
+    pub timers: Vec<Option<Instant>>,
     /// How many are [tick-driven](ConnectionState::is_tick_driven).
     pub tick_driven: usize,
     /// No connection's timer is due before this.
@@ -53,6 +58,7 @@ impl ServerEndpoint {
             has_timestamps: false,
             read_pacing: ReadPacing::new(Instant::now(), socket.udp.receive_buffer_bytes()),
             connections: Vec::new(),
+            timers: Vec::new(),
             tick_driven: 0,
             next_timer: None,
             incoming: VecDeque::new(),
@@ -76,8 +82,24 @@ impl ServerEndpoint {
         self.read_pacing.next_read().is_none()
     }
 
-    pub fn add_timer(&mut self, timer: Option<Instant>) {
-        self.next_timer = self.next_timer.into_iter().chain(timer).min();
+    pub fn add_timer(&mut self, handle: usize, timer: Option<Instant>) {
+        for earliest in [&mut self.timers[handle], &mut self.next_timer] {
+            *earliest = earliest.iter().copied().chain(timer).min();
+        }
+    }
+
+    /// The connections whose timers may be due, each with its handle. The caller must add their timers again.
+    pub fn take_timers(&mut self, now: Instant) -> Vec<(usize, SharedConnection)> {
+        if self.next_timer.is_none_or(|timer| timer > now) {
+            return Vec::new();
+        }
+        let take = |(handle, timer): (usize, &mut Option<Instant>)| {
+            timer.take_if(|at| *at <= now + TIMERS_TOGETHER)?;
+            Some((handle, self.connections[handle].clone()?))
+        };
+        let taken = self.timers.iter_mut().enumerate().filter_map(take).collect();
+        self.next_timer = self.timers.iter().flatten().copied().min();
+        taken
     }
 
     pub fn open_connections(&self) -> Vec<SharedConnection> {

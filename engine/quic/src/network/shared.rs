@@ -123,7 +123,7 @@ impl Network {
                     }
                     next = state.quic.poll_endpoint_events();
                 }
-                endpoint.add_timer(state.timer);
+                endpoint.add_timer(handle.0, state.timer);
                 has_reply
             });
             if !has_reply {
@@ -156,18 +156,20 @@ impl Network {
         let timed = self.change(|endpoint| {
             endpoint.read_pacing.note_read(now, packets);
             endpoint.has_timestamps = has_timestamps.unwrap_or(endpoint.has_timestamps);
-            endpoint.next_timer.take_if(|timer| *timer <= now).map(|_| endpoint.open_connections())
+            endpoint.take_timers(now)
         });
-        if let Some(connections) = timed {
-            let run_timer = |connection: &SharedConnection| {
-                let state = &mut *connection.lock();
-                if state.timer.is_some_and(|timer| timer <= now) {
-                    self.drive_connection(state);
-                }
-                state.timer
-            };
-            let next_timer = connections.iter().filter_map(run_timer).min();
-            self.change(|endpoint| endpoint.add_timer(next_timer));
+        let run_timer = |(handle, connection): (usize, SharedConnection)| {
+            let state = &mut *connection.lock();
+            if state.timer.is_some_and(|timer| timer <= now) {
+                self.drive_connection(state);
+            }
+            (handle, state.timer)
+        };
+        let timers = Vec::from_iter(timed.into_iter().map(run_timer));
+        if !timers.is_empty() {
+            self.change(|endpoint| {
+                timers.into_iter().for_each(|(handle, timer)| endpoint.add_timer(handle, timer))
+            });
         }
         Ok(has_more)
     }
@@ -273,6 +275,7 @@ impl Network {
                 })?;
             let connection = Arc::new(Mutex::new(ConnectionState::new(handle, quic)));
             endpoint.connections.resize(endpoint.connections.len().max(handle.0 + 1), None);
+            endpoint.timers.resize(endpoint.connections.len(), None);
             Ok::<_, ConnectionError>(endpoint.connections[handle.0].insert(connection).clone())
         })?;
         self.drive_connection(&mut connection.lock());

@@ -6,15 +6,15 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, mpsc};
 use std::{io, thread};
 use tokio::runtime::{Builder, Handle, Runtime};
-use tokio::sync::oneshot;
+use tokio::sync::{Semaphore, oneshot};
 
 /// The first is the network's own, so a lone room's packets never change threads. Another is
 /// started only when all have a room.
 pub(super) struct RoomThreads {
     most: NonZeroUsize,
     started: Mutex<Vec<Thread>>,
-    /// Unless the operator allows only one thread.
-    isolates_heavy_rooms: bool,
+    /// How many more rooms may have a pool. On a saturated machine every room looks heavy.
+    heavy_rooms: Semaphore,
 }
 
 /// Each thread repeats some of the encoding, so more would gain little.
@@ -79,10 +79,18 @@ impl Thread {
 impl RoomThreads {
     /// Call it inside the network's runtime. With `None` there is up to one for each core.
     pub fn new(most: Option<NonZeroUsize>) -> Self {
-        let isolates_heavy_rooms = most != Some(NonZeroUsize::MIN);
+        let allows_one_thread = most == Some(NonZeroUsize::MIN);
         let most = most.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         let own = Thread { runtime: Handle::current(), rooms: Arc::default(), _ends_on_drop: None };
-        Self { most, started: Mutex::new(vec![own]), isolates_heavy_rooms }
+        Self {
+            most,
+            started: Mutex::new(vec![own]),
+            heavy_rooms: Semaphore::new(if allows_one_thread {
+                0
+            } else {
+                most.get().min(Semaphore::MAX_PERMITS)
+            }),
+        }
     }
 
     /// They help only a room that is [run](Self::run) as heavy.
@@ -97,7 +105,7 @@ impl RoomThreads {
         is_heavy: bool,
         room: impl Future<Output = T> + Send + 'static,
     ) -> Option<T> {
-        if is_heavy && self.isolates_heavy_rooms {
+        if is_heavy && let Ok(_permit) = self.heavy_rooms.try_acquire() {
             match Thread::start_in_pool(self.most.get().min(MAX_THREADS_PER_ROOM)) {
                 Ok(thread) => return thread.runtime.spawn(room).await.ok(),
                 Err(error) => tracing::warn!(%error, "cannot start threads for a heavy room"),

@@ -41,7 +41,9 @@ pub(super) fn send_teammate_positions(stage: &mut Stage<'_, Cinderkeep>) {
         if !people.is_empty() {
             let side = stage.world().iter::<PlayerCharacter>().filter(|(_, it)| it.team == team);
             let tiles = side.map(|(_, it)| (it.owner, it.position.to_array().map(|it| it.floor() as i16)));
-            let positions = TeammatePositions(tiles.take(MAX_POSITIONS).collect());
+            // A few of a crowd would say nothing of where the side is.
+            let most = if PlayerSession::is_crowd(stage.world()) { 0 } else { MAX_POSITIONS };
+            let positions = TeammatePositions(tiles.take(most).collect());
             stage.send(people, &positions).expect("that many fit");
         }
     }

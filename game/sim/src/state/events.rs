@@ -132,8 +132,8 @@ pub struct Kill {
     #[net(precision = PRECISION)]
     pub position: Vec2,
     /// Set only in a [crowd](crate::PlayerSession::is_crowd), where it decides who is told. Without a killer it is
-    /// the victim's.
-    #[net(precision = 1.0)]
+    /// the victim's. It is coarse, since some who are told cannot see the killer.
+    #[net(precision = 32.0)]
     pub killer_place: Option<Vec2>,
 }
 

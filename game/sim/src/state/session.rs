@@ -5,6 +5,7 @@ use crate::tuning::{PRECISION, crowd};
 use cinderkeep_engine::{Networked, PlayerId, Text, Tick, Vec2, World};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// A name that is safe to show: not empty, unique in its match, and with nothing invisible in it.
 pub type Nickname = Text<32>;
@@ -87,6 +88,12 @@ impl PlayerSession {
     pub fn place_of(world: &World, player: PlayerId) -> Option<Vec2> {
         let alive = world.owned_by::<PlayerCharacter>(player).map(|(_, it)| it.position);
         alive.or_else(|| world.owned_by::<Self>(player)?.1.death_place)
+    }
+
+    /// What a crowd is told at once, since it shows in the match and seldom changes. Those who watch are out of a round.
+    pub(crate) fn urgent_fields(&self) -> (u64, u8, Option<usize>, bool, bool) {
+        let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(&*self.nickname);
+        (name, self.colour, self.team.index(), self.is_away, self.watching.is_some())
     }
 
     /// How often a crowd is sent its changes. A scoreboard shows the leaders.

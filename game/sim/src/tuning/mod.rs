@@ -202,7 +202,7 @@ pub mod crowd {
     /// More players than this are a crowd.
     pub const PLAYERS: usize = 64;
     /// How many other players' scores a client is sent in a second.
-    pub const SESSION_UPDATES_PER_S: u16 = 48;
+    pub const SESSION_UPDATES_PER_S: u16 = 64;
     /// How far emotes and team pings reach, which is a little beyond the widest screen.
     pub const CALLOUT_TILES: f32 = 64.0;
 }

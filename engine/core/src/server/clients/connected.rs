@@ -60,7 +60,7 @@ pub(in crate::server) struct ConnectedClient {
     pub missed_inputs: u32,
     /// The sequence number and arrival time of the last datagram, until they have been echoed.
     pub unechoed: Option<(u16, Duration)>,
-    /// They wait for the next snapshot, which needs the same memory.
+    /// They are applied with the next snapshot, for cache locality.
     pub unread_acks: ArrayVec<AckReport, 4>,
     received: Acks,
     loss: LossMeter,

@@ -14,7 +14,7 @@ use crate::{Tick, TickRate};
 pub(super) struct ObjectView {
     /// When it came into view. Acknowledgements from before that are ignored.
     entered_at: Tick,
-    /// While it is `parked`: its baseline.
+    /// Its baseline, while it is in `has_own_baseline`.
     rested_until: Tick,
     /// While it is `deferred`: since when the budget has held it back, and the priority that it has accumulated.
     pub deferred_since: Tick,
@@ -81,7 +81,7 @@ pub(super) struct BlockView {
     pub deferred: Mask,
     /// Objects that changed after a rest, and that their type's update limit holds back. Each has a baseline of its
     /// own, and so many would slow `baselines` down.
-    parked: Mask,
+    has_own_baseline: Mask,
     baselines: AckedBaselines,
     /// When an object last came into view.
     last_entry: Tick,
@@ -102,7 +102,7 @@ impl BlockView {
 
     /// Notes that the client has the objects of `mask` at `tick`. Call it before this snapshot's [`Self::update`].
     pub fn acknowledge(&mut self, block: &ObjectBlock, mask: Mask, tick: Tick, rate: TickRate) {
-        let mut mask = mask & self.in_view & !self.up_to_date & !self.parked;
+        let mut mask = mask & self.in_view & !self.up_to_date & !self.has_own_baseline;
         if tick < self.last_entry {
             mask = mask::filter(mask, |slot| tick >= self.objects[slot].entered_at);
         }
@@ -140,18 +140,18 @@ impl BlockView {
             (shared.objects.previous, self.up_to_date & (block.changed | self.predicted()));
         let held_back = block.held_back & !self.owned & !self.predicts;
         self.up_to_date &= !woken;
-        self.parked |= woken & held_back;
+        self.has_own_baseline |= woken & held_back;
         slots(woken & held_back).for_each(|slot| self.objects[slot].rested_until = previous);
-        self.baselines.forget(self.up_to_date | self.parked);
+        self.baselines.forget(self.up_to_date | self.has_own_baseline);
         if woken & !held_back != 0 {
             let lacking = woken & !held_back & !self.baselines.newest_at(previous);
             self.baselines.forget(lacking);
             self.baselines.acknowledge(lacking, previous, 0);
         }
-        for slot in slots(self.parked & !held_back) {
+        for slot in slots(self.has_own_baseline & !held_back) {
             self.baselines.acknowledge(1 << slot, self.objects[slot].rested_until, 0);
         }
-        self.parked &= held_back;
+        self.has_own_baseline &= held_back;
         self.sent_since_change &= !block.changed;
         self.deferred &= self.outdated(block);
         match self.outdated(block) | self.predicted() {
@@ -207,12 +207,20 @@ impl BlockView {
             sent_since_change,
             up_to_date,
             deferred,
-            parked,
+            has_own_baseline,
             ..
         } = self;
-        for mask in
-            [in_view, entered, announced, sent, acked, sent_since_change, up_to_date, deferred, parked]
-        {
+        for mask in [
+            in_view,
+            entered,
+            announced,
+            sent,
+            acked,
+            sent_since_change,
+            up_to_date,
+            deferred,
+            has_own_baseline,
+        ] {
             *mask &= !removed;
         }
         self.baselines.forget(removed);

@@ -55,7 +55,7 @@ pub(super) const MAX_PHASES: usize = 4;
 struct Phase {
     objects: ObjectIndex,
     /// How many times snapshots have been written.
-    turn: u32,
+    rounds: u32,
 }
 
 /// What all clients' snapshots share.
@@ -92,18 +92,18 @@ impl Replication {
         });
         self.threads.resize_with(load.threads(), || (SnapshotScratch::new(), Vec::new()));
         self.threads.iter_mut().for_each(|(scratch, _)| scratch.clear());
-        let Phase { objects, turn } = &mut self.phases[phase];
+        let Phase { objects, rounds } = &mut self.phases[phase];
         objects.update(history, schema, sim.tick(), sim.rate());
         self.events.find_emitters(objects, phase);
-        *turn = turn.wrapping_add(1);
+        *rounds = rounds.wrapping_add(1);
 
-        let (events, turn) = (&self.events, *turn);
+        let (events, rounds) = (&self.events, *rounds);
         let shared = &TickState { tick: objects.tick, info, schema, history, objects, events, models };
         let due = sim.clock.time_of(sim.tick());
         // The trainer samples one client's snapshot, and each client's in turn.
         let mut trainer = Some(trainer);
         let jobs =
-            recipients.enumerate().map(|(at, it)| (it, trainer.take_if(|_| at == turn as usize % count)));
+            recipients.enumerate().map(|(at, it)| (it, trainer.take_if(|_| at == rounds as usize % count)));
         for_each(
             load.workers.as_deref(),
             &mut self.threads,
@@ -119,7 +119,7 @@ impl Replication {
                 let (interest, echo) =
                     (ClientInterest::new(client.state.player, viewer, world), client.echo(due));
                 let coverage =
-                    Coverage::at(load.shedding, turn.wrapping_add(interest.player.0), info.snapshot_rate);
+                    Coverage::at(load.shedding, rounds.wrapping_add(interest.player.0), info.snapshot_rate);
                 // A skipped snapshot leaves the echo for the next.
                 if sender.plan(shared, scratch, &interest, echo, (client.loading.is_some(), coverage)) {
                     client.unechoed = None;

@@ -1,7 +1,7 @@
 //! What an overloaded server leaves out of its snapshots: first far objects, then whole snapshots.
 
 /// Fewer snapshots a second would be unplayable.
-const MIN_SNAPSHOT_HZ: u32 = 10;
+const MIN_SNAPSHOT_HZ: u32 = 12;
 
 /// What one client's snapshot holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,11 +13,11 @@ pub(in crate::server) enum Coverage {
 }
 
 impl Coverage {
-    /// `turn` counts snapshots, from a start that differs between clients so that the ticks share the work.
-    pub fn at(level: u32, turn: u32, snapshot_hz: u32) -> Self {
+    /// `number` counts snapshots from a start that differs between clients so that the ticks share the work.
+    pub fn at(level: u32, number: u32, snapshot_hz: u32) -> Self {
         let period = level.saturating_sub(1).min(snapshot_hz / MIN_SNAPSHOT_HZ).max(1);
-        match (level, turn / period % 4) {
-            _ if !turn.is_multiple_of(period) => Self::Nothing,
+        match (level, number / period % 4) {
+            _ if !number.is_multiple_of(period) => Self::Nothing,
             (0, _) | (_, 0) | (1, 2) => Self::All,
             (1, _) | (_, 2) => Self::Middle(0.5),
             _ => Self::Middle(0.25),

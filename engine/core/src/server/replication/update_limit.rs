@@ -7,64 +7,83 @@ use crate::state::history::History;
 use crate::state::schema::{TypeIndex, UpdateLimit};
 use crate::wire::mask::{SLOTS, slots};
 
+/// One turn in this many goes by weight. The others go by the wait alone, which bounds it.
+const TURNS_PER_WEIGHTED_TURN: u32 = 3;
+
 #[derive(Clone, Copy, Default)]
 struct QueuedObject {
     weight: f32,
     /// The weight of the state that clients have. A leader who falls is updated as soon as one who rises.
     sent_weight: f32,
-    priority: f32,
+    urgent_hash: u64,
+    /// In snapshots.
+    wait: u32,
+}
+
+impl QueuedObject {
+    fn priority(&self, is_weighted: bool) -> f32 {
+        self.wait as f32 * if is_weighted { self.weight.max(self.sent_weight) } else { 1.0 }
+    }
+
+    fn release(&mut self, block: &mut ObjectBlock, slot: usize) {
+        (block.held_back, block.released) = (block.held_back & !(1 << slot), block.released | 1 << slot);
+        (self.sent_weight, self.wait) = (self.weight, 0);
+    }
 }
 
 pub(super) struct UpdateQueue {
     kind: TypeIndex,
     /// How many updates may be sent now.
     credit: f32,
+    turns: u32,
     /// By the type's blocks, and slot.
     objects: Vec<[QueuedObject; SLOTS]>,
 }
 
 impl UpdateQueue {
     pub fn new(kind: TypeIndex) -> Self {
-        Self { kind, credit: 0.0, objects: Vec::new() }
+        Self { kind, credit: 0.0, turns: 0, objects: Vec::new() }
     }
 
     /// Sets the blocks' `held_back`, for a snapshot that is `seconds` after the previous one.
     pub fn update(&mut self, blocks: &mut [ObjectBlock], history: &History, schema: &Schema, seconds: f32) {
         let (kind, Some(limit)) = (self.kind, &schema.object_type(self.kind).update_limit) else { return };
         let count: u32 = blocks.iter().filter(|it| it.kind == kind).map(|it| it.live.count_ones()).sum();
-        if count <= UpdateLimit::FREE_OBJECTS {
-            return blocks
-                .iter_mut()
-                .filter(|it| it.kind == kind)
-                .for_each(|it| it.released = std::mem::take(&mut it.held_back));
-        }
         self.objects
             .resize(blocks.iter().filter(|it| it.kind == kind).count(), [QueuedObject::default(); SLOTS]);
         for (block, objects) in blocks.iter_mut().filter(|it| it.kind == kind).zip(&mut self.objects) {
-            slots(block.spawned).for_each(|slot| objects[slot] = QueuedObject::default());
-            block.held_back = (block.held_back | block.changed) & block.live & !block.spawned;
-            for slot in slots(block.changed & block.live) {
-                let newest = history.nth(block.entries[slot].track as usize).newest();
-                objects[slot].weight = newest.and_then(|it| it.words).map_or(0.0, &limit.weight);
-            }
+            block.held_back = (block.held_back | block.changed) & block.live;
             for slot in slots(block.held_back) {
-                objects[slot].priority += objects[slot].weight.max(objects[slot].sent_weight).max(1.0);
+                let object = &mut objects[slot];
+                let mut is_due = count <= UpdateLimit::FREE_OBJECTS || block.spawned >> slot & 1 == 1;
+                if block.changed >> slot & 1 == 1
+                    && let Some(words) =
+                        history.nth(block.entries[slot].track as usize).newest().and_then(|it| it.words)
+                {
+                    let (weight, hash) = (limit.weight_and_urgent_hash)(words);
+                    is_due |= hash != object.urgent_hash;
+                    (object.weight, object.urgent_hash) = (weight, hash);
+                }
+                object.wait += 1;
+                if is_due {
+                    object.release(block, slot);
+                }
             }
         }
         self.credit = self.credit.fract() + limit.per_second * seconds.min(1.0);
         for _ in 0..self.credit as u32 {
+            self.turns = (self.turns + 1) % TURNS_PER_WEIGHTED_TURN;
+            let is_weighted = self.turns == 0;
+            let order = |a: &QueuedObject, b: &QueuedObject| {
+                a.priority(is_weighted).total_cmp(&b.priority(is_weighted))
+            };
             let of_type = blocks.iter_mut().filter(|it| it.kind == kind).zip(&mut self.objects);
             let firsts = of_type.filter_map(|(block, objects)| {
-                let slot = slots(block.held_back)
-                    .max_by(|a, b| objects[*a].priority.total_cmp(&objects[*b].priority))?;
+                let slot = slots(block.held_back).max_by(|a, b| order(&objects[*a], &objects[*b]))?;
                 Some((block, slot, &mut objects[slot]))
             });
-            let Some((block, slot, object)) = firsts.max_by(|a, b| a.2.priority.total_cmp(&b.2.priority))
-            else {
-                break;
-            };
-            (block.held_back, block.released) = (block.held_back ^ 1 << slot, block.released | 1 << slot);
-            (object.sent_weight, object.priority) = (object.weight, 0.0);
+            let Some((block, slot, object)) = firsts.max_by(|a, b| order(a.2, b.2)) else { break };
+            object.release(block, slot);
         }
     }
 }

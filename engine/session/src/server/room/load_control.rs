@@ -4,10 +4,10 @@
 use cinderkeep_engine::internal::Load;
 use std::time::Duration;
 
-/// Decisions are made after this much time's ticks, by the longest but for stalls: one in eight may take longer.
+/// Each window's tick times are judged by their 87th percentile, so that a stall in one tick in eight changes nothing.
 const WINDOW: Duration = Duration::from_millis(400);
 const STALL_SHARE: usize = 8;
-/// With fewer, it is not their snapshots that take the time.
+/// Below this many clients, snapshots are not the cost.
 const MIN_CLIENTS_TO_SHED: usize = 8;
 /// A step back takes this many calm windows in a row. Each step that had to be undone doubles it, a few times.
 const CALM_WINDOWS: u32 = 2;
@@ -90,15 +90,17 @@ impl LoadControl {
 
         let share = self.tick_time.div_duration_f64(tick.interval);
         let ((more, above), (less, below)) = (self.relief.next(), self.relief.previous(tick.threads));
-        self.calm_windows = if share < below { self.calm_windows + 1 } else { 0 };
-        // So little load needs no caution.
+        let may_step_up = |to| to <= Relief::OwnThread || tick.clients >= MIN_CLIENTS_TO_SHED;
+        self.calm_windows =
+            if share < below || !may_step_up(self.relief) { self.calm_windows + 1 } else { 0 };
+        // A room that is nearly idle skips the longer wait.
         let is_idle = share < below / 2.0;
         if self.calm_windows >= CALM_WINDOWS << if is_idle { 0 } else { self.doublings } {
             if std::mem::replace(&mut self.has_stepped_back, true) {
                 self.doublings = 0;
             }
             (self.relief, self.calm_windows) = (less, 0);
-        } else if share > above && (more <= Relief::OwnThread || tick.clients >= MIN_CLIENTS_TO_SHED) {
+        } else if share > above && may_step_up(more) {
             self.doublings =
                 (self.doublings + u32::from(std::mem::take(&mut self.has_stepped_back))).min(MAX_DOUBLINGS);
             self.relief = more;
@@ -151,7 +153,12 @@ mod tests {
 
     #[test]
     fn a_slow_simulation_costs_a_few_players_no_snapshots() {
-        assert_eq!(Room::of(2).run(10, |_| 30), Relief::OwnThread);
+        let mut room = Room::of(2);
+        assert_eq!(room.run(10, |_| 30), Relief::OwnThread);
+        room.clients = 100;
+        assert_eq!(room.run(10, |_| 30), Relief::Shedding(Load::MAX_SHEDDING));
+        room.clients = 2;
+        assert_eq!(room.run(10, |_| 30), Relief::OwnThread);
     }
 
     #[test]

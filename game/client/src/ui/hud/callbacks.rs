@@ -3,7 +3,6 @@
 use super::names::name_of;
 use super::style::{DANGER, DIM, Span, TEXT};
 use super::{Hud, ModeUi, chat_log};
-use crate::common::players::session_of;
 use crate::session::RoomState;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::control::{CalloutShown, TeammatePositions};
@@ -98,10 +97,7 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
             hud.chat.add(chat_log::player_notice(player, nickname, " is watching"));
         }
     });
-    watch.on_rpc::<Pings>(|hud, Pings(pings), scene| {
-        hud.pings_ms.extend(pings);
-        hud.pings_ms.retain(|&player, _| session_of(player, scene).is_some());
-    });
+    watch.on_rpc::<Pings>(|hud, Pings(pings), _| hud.pings_ms = pings.into_iter().collect());
 }
 
 impl Hud {
