@@ -65,7 +65,7 @@ game!(
         Some(Area::around(centre, Vec2::splat(VIEW)))
     },
     fn groups(&self, _: &World, player: PlayerId) -> u64 {
-        1 << player.0
+        1_u64.unbounded_shl(player.0)
     }
 );
 

@@ -83,7 +83,7 @@ impl BotMatch {
     }
 }
 
-/// Without `citadel`, on which a few bots would never meet. It has a match of its own with 48.
+/// Without `citadel`, on which a few bots would never meet. It has a test of its own.
 pub fn built_in_games() -> impl Iterator<Item = Cinderkeep> {
     Map::built_in_names().filter(|name| *name != "citadel").map(|name| Cinderkeep::on_built_in(name).unwrap())
 }

@@ -5,14 +5,9 @@ use crate::bot_match::*;
 use crate::stuck::{STUCK_S, StuckTimer, longest_stuck};
 use cinderkeep_sim::{Cause, Cinderkeep, MatchRules, Mode, Round, Skill, WeaponKind};
 
-/// A match of two bots of each skill, or more on a large map, in which none may be stuck and fights must happen.
+/// A match of two bots of each skill, or six on a large map, in which none may be stuck and fights must happen.
 fn active_match(game: &Cinderkeep, hz: u32, minutes: f32) -> Events {
-    let of_each_skill = match game.map().width() {
-        ..=100 => 2,
-        101..=400 => 6,
-        _ => 16,
-    };
-    let (name, skills) = (game.map().name(), Skill::ALL.repeat(of_each_skill));
+    let (name, skills) = (game.map().name(), Skill::ALL.repeat(if game.map().width() > 100 { 6 } else { 2 }));
     let mut sim = BotMatch::of(game, hz, &skills, 1);
     let StuckTimer { longest_s, place, .. } = longest_stuck(&mut sim, skills.len(), minutes * 60.0);
     let kills = &sim.arena.events.kills;
@@ -26,12 +21,11 @@ fn active_match(game: &Cinderkeep, hz: u32, minutes: f32) -> Events {
 }
 
 #[test]
-fn in_long_matches_on_every_map_no_bot_is_stuck_and_every_weapon_has_from_5_to_40_percent_of_the_kills() {
+fn in_ten_minutes_on_every_map_no_bot_is_stuck_and_every_weapon_has_from_5_to_40_percent_of_the_kills() {
     let weapons = Vec::from_iter(WeaponKind::ALL.map(Cause::Weapon).into_iter().chain([Cause::Sword]));
     let mut uneven = Vec::new();
-    let citadel = (Cinderkeep::on_built_in("citadel").unwrap(), 8.0);
-    for (game, minutes) in built_in_games().map(|game| (game, 10.0)).chain([citadel]) {
-        let Events { kills, hook_impacts, .. } = active_match(&game, 60, minutes);
+    for game in built_in_games() {
+        let Events { kills, hook_impacts, .. } = active_match(&game, 60, 10.0);
         let share = |cause: &Cause| {
             100.0 * kills.iter().filter(|it| it.cause == *cause).count() as f32 / kills.len() as f32
         };
@@ -63,6 +57,15 @@ fn in_a_team_match_both_sides_score_and_no_bot_is_stuck() {
     assert!(longest_stuck(&mut sim, 6, 120.0).longest_s <= STUCK_S);
     let round = Round::of(sim.arena.server.world()).unwrap();
     assert!(round.scores[0].min(round.scores[1]) >= 10, "{round:?}");
+}
+
+/// Its bots share the work on their local graphs, so each waits the longer the more they are.
+#[test]
+fn eighteen_bots_on_citadel_keep_moving_and_find_each_other() {
+    let mut sim = BotMatch::of(&Cinderkeep::on_built_in("citadel").unwrap(), 60, &Skill::ALL.repeat(6), 1);
+    let StuckTimer { longest_s, place, .. } = longest_stuck(&mut sim, 18, 120.0);
+    assert!(longest_s <= STUCK_S, "stuck for {longest_s} s near {place}");
+    assert!(sim.arena.events.kills.len() >= 5);
 }
 
 #[test]

@@ -221,8 +221,10 @@ impl ObjectIndex {
         old.for_each(|gone| mark_gone(&mut self.blocks, gone));
         self.old_addresses = before;
         self.blocks.iter_mut().for_each(ObjectBlock::finish);
-        let seconds = rate.seconds(tick.since(self.previous)) as f32;
-        self.queues.iter_mut().for_each(|queue| queue.update(&mut self.blocks, history, schema, seconds));
+
+        self.queues
+            .iter_mut()
+            .for_each(|queue| queue.update(&mut self.blocks, history, schema, (self.previous, tick), rate));
     }
 
     /// Finds or makes a block with a free slot. Once a type's first block is full, objects that spawn in one `region` share

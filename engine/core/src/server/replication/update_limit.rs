@@ -2,13 +2,15 @@
 //! is the same for all clients, so that they share the encoding.
 
 use super::object_index::ObjectBlock;
-use crate::Schema;
 use crate::state::history::History;
 use crate::state::schema::{TypeIndex, UpdateLimit};
 use crate::wire::mask::{SLOTS, slots};
+use crate::{Schema, Tick, TickRate};
 
 /// One turn in this many goes by weight. The others go by the wait alone, which bounds it.
 const TURNS_PER_WEIGHTED_TURN: u32 = 3;
+/// An urgent change may be lost, and a later change must not hold back its repeats.
+const URGENT_SECONDS: u32 = 1;
 
 #[derive(Clone, Copy, Default)]
 struct QueuedObject {
@@ -16,6 +18,8 @@ struct QueuedObject {
     /// The weight of the state that clients have. A leader who falls is updated as soon as one who rises.
     sent_weight: f32,
     urgent_hash: u64,
+    /// Until then nothing of it is held back.
+    urgent_until: Tick,
     /// In snapshots.
     wait: u32,
 }
@@ -45,8 +49,15 @@ impl UpdateQueue {
         Self { kind, credit: 0.0, turns: 0, objects: Vec::new() }
     }
 
-    /// Sets the blocks' `held_back`, for a snapshot that is `seconds` after the previous one.
-    pub fn update(&mut self, blocks: &mut [ObjectBlock], history: &History, schema: &Schema, seconds: f32) {
+    /// Sets the blocks' `held_back`, for the snapshot of `tick`, which follows that of `previous`.
+    pub fn update(
+        &mut self,
+        blocks: &mut [ObjectBlock],
+        history: &History,
+        schema: &Schema,
+        (previous, tick): (Tick, Tick),
+        rate: TickRate,
+    ) {
         let (kind, Some(limit)) = (self.kind, &schema.object_type(self.kind).update_limit) else { return };
         let count: u32 = blocks.iter().filter(|it| it.kind == kind).map(|it| it.live.count_ones()).sum();
         self.objects
@@ -55,22 +66,25 @@ impl UpdateQueue {
             block.held_back = (block.held_back | block.changed) & block.live;
             for slot in slots(block.held_back) {
                 let object = &mut objects[slot];
-                let mut is_due = count <= UpdateLimit::FREE_OBJECTS || block.spawned >> slot & 1 == 1;
+
                 if block.changed >> slot & 1 == 1
                     && let Some(words) =
                         history.nth(block.entries[slot].track as usize).newest().and_then(|it| it.words)
                 {
                     let (weight, hash) = (limit.weight_and_urgent_hash)(words);
-                    is_due |= hash != object.urgent_hash;
+                    if hash != object.urgent_hash || block.spawned >> slot & 1 == 1 {
+                        object.urgent_until = tick + URGENT_SECONDS * rate.hz();
+                    }
                     (object.weight, object.urgent_hash) = (weight, hash);
                 }
                 object.wait += 1;
-                if is_due {
+                if count <= UpdateLimit::FREE_OBJECTS || tick < object.urgent_until {
                     object.release(block, slot);
                 }
             }
         }
-        self.credit = self.credit.fract() + limit.per_second * seconds.min(1.0);
+        self.credit =
+            self.credit.fract() + limit.per_second * (rate.seconds(tick.since(previous)) as f32).min(1.0);
         for _ in 0..self.credit as u32 {
             self.turns = (self.turns + 1) % TURNS_PER_WEIGHTED_TURN;
             let is_weighted = self.turns == 0;

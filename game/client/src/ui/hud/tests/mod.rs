@@ -167,7 +167,7 @@ fn first_overlap(texts: &[(String, Rect)]) -> Option<(&String, &String)> {
 fn texts_drawn(viewport: Vec2, draw: impl Fn(&HudPainter)) -> Vec<(String, Rect)> {
     let painted = in_test_frame(WINDOW, |context| draw(&HudPainter::new(context, Viewport::whole(viewport))));
     let texts = painted.shapes.into_iter().filter_map(|clipped| match clipped.shape {
-        Shape::Text(text) if text.override_text_color.is_none() => {
+        Shape::Text(text) if text.override_text_color.is_none() && !text.galley.text().is_empty() => {
             Some((text.galley.text().into(), text.visual_bounding_rect().shrink(DOT / 2.0)))
         }
         _ => None,
