@@ -16,8 +16,9 @@ from linux import cpu_ms, die_with_parent, memory_kib
 
 Figures = dict[str, float]
 
-JOIN_TIMEOUT_S = 25
+JOIN_TIMEOUT_S = 40
 WARMUP_S = 4  # as the peers get
+CROWD_WARMUP_S = 12  # a room that shed snapshots while a crowd joined has recovered by then
 ENDLESS = "--score-limit 0 --time-limit 0 --warm-up 0"
 
 
@@ -46,17 +47,20 @@ class Server:
                 )
             time.sleep(0.1)
 
-    def measure(self, seconds: int, tick_rate: int) -> Figures:
+    def measure(self, seconds: int, tick_rate: int, warm_up_s: int = WARMUP_S) -> Figures:
         """What the whole process costs over a window that follows the warm-up."""
-        time.sleep(WARMUP_S)
+        time.sleep(warm_up_s)
         first = self.metrics()
         start, cpu_before = time.monotonic(), cpu_ms(self.pid)[2]
         time.sleep(seconds)
         cpu = (cpu_ms(self.pid)[2] - cpu_before) / (time.monotonic() - start)
         memory, last = memory_kib(self.pid), self.metrics()
-        ticks, late, sent = (
-            last[name] - first[name] for name in ("ticks_total", "late_ticks_total", "sent_bytes_total")
-        )
+
+        def growth(name: str) -> float:
+            return last.get(name, 0) - first.get(name, 0)
+
+        ticks, late, sent = map(growth, ("ticks_total", "late_ticks_total", "sent_bytes_total"))
+        labels = {room: f'{{room="{room}"}}' for room in ("crowd", "friends")}
         # Metrics are up to half a second old, so the ticks in them tell what time they cover.
         covered_s = ticks / last["rooms_awake"] / tick_rate
         if abs(covered_s - seconds) > 1:
@@ -65,8 +69,14 @@ class Server:
             "cpu_ms_per_s": cpu,
             "down_bytes_per_s": sent / covered_s / max(last["players"], 1),
             "memory_mib": memory["VmRSS"] / 1024,
+            "private_memory_mib": memory["RssAnon"] / 1024,
             "peak_memory_mib": memory["VmHWM"] / 1024,
             "on_time_percent": 100 * (1 - late / ticks),
+            "shed_percent": 100 * growth("shed_ticks_total") / ticks,
+        } | {
+            f"{room}_on_time_percent": 100 * (1 - growth(f"room_late_ticks_total{label}") / count)
+            for room, label in labels.items()
+            if (count := growth(f"room_ticks_total{label}"))
         }
 
 
@@ -115,16 +125,34 @@ class Programs:
         """One room of scripted players over QUIC. `rates` are its ticks and snapshots a second."""
         flags = f"--max-players {players} --map {map_name} --tick-rate {rates[0]} --snapshot-rate {rates[1]}"
         with self.serve(flags, "", one_core) as server:
-            playing = f"--players {players} --seconds {WARMUP_S + self.seconds + 2}"
+            warm_up_s = CROWD_WARMUP_S if players > 256 else WARMUP_S
+            playing = f"--players {players} --seconds {warm_up_s + self.seconds + 2}"
             faults = f"--link {link}" if link else ""
             with self.start_lab(f"swarm --connect {server.address} {playing} {faults}") as swarm:
                 try:
                     server.wait_for("players", players)
-                    figures = server.measure(self.seconds, rates[0])
+                    figures = server.measure(self.seconds, rates[0], warm_up_s)
                     report = report_of(swarm)
                 finally:
                     swarm.kill()
         return figures | {name: report[name] for name in ("characters_in_view", "snapshots_per_s")}
+
+    def neighbours(self, crowd: int, friends: int) -> Figures:
+        """An overloaded room beside a small one, both on `keep`, with the server on one core."""
+        config = f"[pools]\n[rooms.crowd]\nmax_players = {crowd}\n[rooms.friends]\n"
+        with self.serve("", config, one_core=True) as server, contextlib.ExitStack() as stack:
+            swarms = {}
+            for room, players in {"crowd": crowd, "friends": friends}.items():
+                playing = f"--room {room} --players {players} --seconds {CROWD_WARMUP_S + self.seconds + 10}"
+                swarms[room] = stack.enter_context(
+                    self.start_lab(f"swarm --connect {server.address} {playing}")
+                )
+                stack.callback(swarms[room].kill)
+            server.wait_for("players", crowd + friends)
+            figures = server.measure(self.seconds, 60, CROWD_WARMUP_S)
+            return figures | {
+                f"{room}_snapshots_per_s": report_of(it)["snapshots_per_s"] for room, it in swarms.items()
+            }
 
     def rooms(self, count: int, bots: int) -> Figures:
         """Rooms with only bots, all on one core."""

@@ -3,7 +3,7 @@
 
     apt-get install --no-install-recommends {teeworlds,ddnet}-{server,data} xvfb xdotool libgl1-mesa-dri
     cargo build --release --workspace --features lag-compensation
-    game/lab/benchmarks/run.py --save
+    game/lab/benchmarks/run.py --before RELEASE/target/release --save
 
 Everything runs in a new network namespace that has only loopback. Linux only.
 """
@@ -13,10 +13,11 @@ import json
 import os
 import re
 import signal
+import statistics
 import subprocess
 import sys
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import plot
@@ -31,6 +32,7 @@ from workloads import (
     MEMORY,
     MOTIONS,
     PEER_TICK_RATE,
+    PRIVATE,
     REPLICATION_TARGETS,
     Comparison,
 )
@@ -40,8 +42,9 @@ ROOT = HERE.parents[2]
 SAVED = HERE / "figures.json"
 PAGE = ROOT / "docs/performance.md"
 
+Benchmark = Callable[[Programs], Figures]
 
-@cache
+
 def measure_peer(flags: str) -> Figures:
     command = [sys.executable, "teeworlds_baseline.py", *flags.split()]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=die_with_parent) as script:
@@ -53,21 +56,39 @@ def beside_peer(case: Comparison, programs: Programs) -> Figures:
     flags += f" --ack-delay-ms {case.ack_delay_ms}" + " --high-bandwidth" * (case.snapshot_rate == 50)
     peer = measure_peer(flags)
     link = f"rtt={case.ack_delay_ms}" if case.ack_delay_ms else ""
-    return programs.swarm(case.players, case.map_name, (PEER_TICK_RATE, case.snapshot_rate), link) | {
-        f"peer_{CPU}": peer["cpu_ms_per_s"],
-        f"peer_{BYTES}": peer["down_bytes_per_client_s"],
-        f"peer_{MEMORY}": peer["rss_kib"] / 1024,
-        "peer_characters_in_view": peer["characters_in_view"],
-        "peer_snapshots_per_s": peer["snapshots_per_client_s"],
+    own = programs.swarm(case.players, case.map_name, (PEER_TICK_RATE, case.snapshot_rate), link)
+    other = {
+        CPU: peer["cpu_ms_per_s"],
+        BYTES: peer["down_bytes_per_client_s"],
+        MEMORY: peer["rss_kib"] / 1024,
+        PRIVATE: peer["rss_anon_kib"] / 1024,
+        "characters_in_view": peer["characters_in_view"],
+        "snapshots_per_s": peer["snapshots_per_client_s"],
     }
+    return paired(own, other, "peer")
 
 
-def benchmarks() -> dict[str, Callable[[Programs], Figures]]:
-    def lab(flags: str) -> Callable[[Programs], Figures]:
+def paired(own: Figures, other: Figures, prefix: str) -> Figures:
+    """`own`, with the other's figures and our ratio to each."""
+    ratios = {f"ratio_{name}": own[name] / value for name, value in other.items() if value and name in own}
+    return own | {f"{prefix}_{name}": value for name, value in other.items()} | ratios
+
+
+def summarise(runs: list[Figures]) -> Figures:
+    """Each figure's median, and its least and greatest value."""
+    summary: Figures = {"runs": len(runs)}
+    for name in runs[0]:
+        values = [run[name] for run in runs]
+        summary |= {name: statistics.median(values), f"{name}_min": min(values), f"{name}_max": max(values)}
+    return {name: round(value, 4) for name, value in summary.items()}
+
+
+def benchmarks(before: Programs | None) -> dict[str, Benchmark]:
+    def lab(flags: str) -> Benchmark:
         return lambda programs: programs.lab(flags)
 
-    def room(players: int, map_name: str) -> Callable[[Programs], Figures]:
-        return lambda programs: programs.swarm(players, map_name, (60, 60), one_core=True)
+    def beside_release(measure: Benchmark) -> Benchmark:
+        return lambda programs: paired(measure(programs), measure(before) if before else {}, "before")
 
     return {
         **{f"peers/{name}": partial(beside_peer, case) for name, case in COMPARISONS.items()},
@@ -76,13 +97,17 @@ def benchmarks() -> dict[str, Callable[[Programs], Figures]]:
             for link in REPLICATION_TARGETS
             for motion in MOTIONS
         },
-        **{f"fan-out/{link}": lab(f"fan-out --link {link}") for link in FAN_OUT_LINKS.values()},
-        "scale/256": room(256, "depths"),
-        "scale/density/160": room(160, "depths"),
-        "scale/density/16": room(16, "keep"),
+        **{
+            f"fan-out/{link}": beside_release(lab(f"fan-out --link {link}"))
+            for link in FAN_OUT_LINKS.values()
+        },
+        "scale/citadel": lambda programs: programs.swarm(1000, "citadel", (60, 30)),
+        "scale/keep": lambda programs: programs.swarm(256, "keep", (60, 60)),
+        "scale/256": beside_release(lambda programs: programs.swarm(256, "depths", (60, 60), one_core=True)),
+        "scale/neighbour": lambda programs: programs.neighbours(512, 8),
         "scale/rooms": lambda programs: programs.rooms(100, 4),
         "scale/rollback": lab("rollback"),
-        "scale/frames": lambda programs: programs.frames(ROOT / "game/client/measure-frames"),
+        "scale/frames": beside_release(lambda programs: programs.frames(ROOT / "game/client/measure-frames")),
     }
 
 
@@ -106,7 +131,7 @@ def publish(figures: dict[str, Figures], hardware: str) -> None:
 
 
 def main() -> None:
-    known = benchmarks()
+    known = benchmarks(None)
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="benchmarks:\n  " + "\n  ".join(known),
@@ -114,6 +139,10 @@ def main() -> None:
     )
     parser.add_argument("names", nargs="*", help="benchmarks or their folders, such as peers (default: all)")
     parser.add_argument("--programs", type=Path, default=ROOT / "target/release", help="their folder")
+    parser.add_argument(
+        "--before", type=Path, help="the folder of the last release's programs, to run beside ours"
+    )
+    parser.add_argument("--runs", type=int, default=5, help="of each, for its median (default: 5)")
     parser.add_argument("--seconds", type=int, default=15, help="each timed window, 5 to 600 (default: 15)")
     parser.add_argument("--save", action="store_true", help="update figures.json, the page and its plot")
     parser.add_argument("--redraw", action="store_true", help="only make the page and plot from figures.json")
@@ -128,11 +157,14 @@ def main() -> None:
         chosen += matching or parser.error(f"no benchmark is called {wanted!r}: see --help")
     if not 5 <= args.seconds <= 600:
         parser.error("--seconds must be 5 to 600")
+    if args.runs < 1:
+        parser.error("--runs must be at least 1")
     for program in ("cinderkeep-server", "cinderkeep-lab"):
         if not (args.programs / program).is_file():
             parser.error(f"no {program} in {args.programs}: build it as --help shows")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     programs = Programs(args.programs.resolve(), args.seconds)
+    known = benchmarks(args.before and Programs(args.before.resolve(), args.seconds))
     os.chdir(HERE)
     isolate()
     hardware = machine()
@@ -144,13 +176,13 @@ def main() -> None:
         )
     figures: dict[str, Figures] = {}
     for name in chosen:
-        load = os.getloadavg()[0]
+        # Bytes in virtual time are the same in every run.
+        runs = 1 if name.startswith("replication/") else args.runs
         try:
-            measured = known[name](programs)
+            figures[name] = summarise([known[name](programs) for _ in range(runs)])
         except (BenchmarkError, OSError) as error:
             print(f"{name}: {error}", file=sys.stderr)
             continue
-        figures[name] = {field: round(value, 4) for field, value in (measured | {"load": load}).items()}
         print(name, json.dumps(figures[name]), file=sys.stderr)
         if args.save:
             saved = {"machine": hardware, "figures": saved["figures"] | figures}

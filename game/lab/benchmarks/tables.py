@@ -7,11 +7,14 @@ from workloads import (
     BYTES,
     COMPARISONS,
     CPU,
+    DEPTHS_TARGET,
     FAN_OUT_LINKS,
     FAN_OUT_TARGET,
+    FRAMES_TARGET,
     MEMORY,
     MOTIONS,
     NETICK_CLAIM_MS,
+    PRIVATE,
     PUBLISHED,
     REPLICATION_TARGETS,
 )
@@ -24,6 +27,18 @@ RATE_TOLERANCE = 0.03
 
 def verdict(target: str, is_met: bool) -> str:
     return target if is_met else f"**missed:** {target}"
+
+
+def spread(run: Figures, field: str, digits: int, scale: float = 1) -> str:
+    """The median, with the least and the greatest if they differ."""
+    median, least, most = (f"{run[field + end] * scale:,.{digits}f}" for end in ("", "_min", "_max"))
+    return median if least == most else f"{median} ({least}–{most})"
+
+
+def beside_release(run: Figures, field: str, digits: int, scale: float = 1) -> str:
+    if f"ratio_{field}" not in run:
+        return "the release was not run"
+    return f"{spread(run, f'ratio_{field}', 2)}× the release's {run[f'before_{field}'] * scale:,.{digits}f}"
 
 
 def keeps_rate(run: Figures, snapshots_per_s: int) -> bool:
@@ -39,21 +54,23 @@ def peers(figures: dict[str, Figures]) -> Rows:
         for field, label, digits in (
             (CPU, "CPU, ms/s", 1),
             (BYTES, "Down, B/s a client", 0),
-            (MEMORY, "Memory, MiB", 1),
+            (PRIVATE, "Private memory, MiB", 1),
+            (MEMORY, "Resident memory, MiB", 1),
             ("characters_in_view", f"Characters in view (ours on `{case.map_name}`)", 1),
             ("snapshots_per_s", "Snapshots a second", 1),
         ):
             own, other = measured[field], measured[f"peer_{field}"]
             target = ""
             if most := case.targets.get(field):
-                target = verdict(f"≤ {most}", own <= most * other)
+                target = verdict(f"≤ {most}", measured[f"ratio_{field}"] <= most)
             elif field == "characters_in_view" and case.targets:
                 target = verdict("≥ 1", own >= other)
             elif field == "snapshots_per_s":
                 if keeps_rate(measured, case.snapshot_rate):
                     continue
                 target = verdict("1", False)
-            yield [title, label, f"{own:,.{digits}f}", f"{other:,.{digits}f}", f"{own / other:.2f}", target]
+            ratio = spread(measured, f"ratio_{field}", 2)
+            yield [title, label, f"{own:,.{digits}f}", f"{other:,.{digits}f}", ratio, target]
             title = ""
 
 
@@ -74,34 +91,71 @@ def replication(figures: dict[str, Figures]) -> Rows:
 
 
 def fan_out(figures: dict[str, Figures]) -> Rows:
-    yield ["link", "250 clients, ms a tick", "one client, ms", "ratio", "target"]
+    yield ["link", "ms a tick", "beside the release", "99th percentile, ms"]
     for title, link in FAN_OUT_LINKS.items():
         if run := figures.get(f"fan-out/{link}"):
-            times = run["times_one_client"]
-            target = verdict(f"≤ {FAN_OUT_TARGET}", times <= FAN_OUT_TARGET) if link == "loss=0" else ""
-            yield [title, f"{run['ms_per_tick']:.2f}", f"{run['one_client_ms']:.3f}", f"{times:.1f}", target]
+            ratio, p99 = beside_release(run, "ms_per_tick", 2), spread(run, "p99_ms", 2)
+            if link == "loss=0":
+                ratio += "; " + verdict(
+                    f"≤ {FAN_OUT_TARGET}×", run.get("ratio_ms_per_tick", 1) <= FAN_OUT_TARGET
+                )
+                p99 += "; " + verdict("within 2× the median", run["p99_ms"] <= 2 * run["ms_per_tick"])
+            yield [title, spread(run, "ms_per_tick", 2), ratio, p99]
     if any(name.startswith("fan-out/") for name in figures):
-        yield ["Netick, as claimed", f"under {NETICK_CLAIM_MS}", "", "", ""]
+        yield ["Netick, as claimed", f"under {NETICK_CLAIM_MS}", "", ""]
 
 
 def load(run: Figures) -> str:
-    core = f"{run[CPU] / 10:.0f}% of a core"
-    return f"{core}; {run['on_time_percent']:.2f}% of ticks on time; at most {run['peak_memory_mib']:.0f} MiB"
+    core, on_time = spread(run, CPU, 0, 0.1), spread(run, "on_time_percent", 1)
+    return f"{core}% of a core; {on_time}% of ticks on time; at most {run['peak_memory_mib']:.0f} MiB"
+
+
+def crowd(run: Figures) -> str:
+    shed = f"; {spread(run, 'shed_percent', 0)}% of ticks shed" * (run["shed_percent_max"] > 0)
+    rate = spread(run, "snapshots_per_s", 1)
+    return f"{load(run)}; {rate} snapshots a second{shed}; {run['characters_in_view']:.0f} in view"
+
+
+def crowds(figures: dict[str, Figures]) -> Rows:
+    if run := figures.get("scale/citadel"):
+        targets = [
+            verdict("≤ 1.2 cores", run[CPU] <= 1200),
+            verdict("under 250 MiB", run["peak_memory_mib"] < 250),
+            verdict("99% on time at 30/s", run["on_time_percent"] >= 99 and keeps_rate(run, 30)),
+        ]
+        yield [
+            "`scale/citadel`",
+            "1,000 players on `citadel`, 30 snapshots/s",
+            crowd(run),
+            "; ".join(targets),
+        ]
+    if run := figures.get("scale/keep"):
+        target = verdict("99% on time at 60/s", run["on_time_percent"] >= 99 and keeps_rate(run, 60))
+        yield ["`scale/keep`", "256 players on `keep`, all in view", crowd(run), target]
+    if run := figures.get("scale/256"):
+        measured = f"{crowd(run)}. The CPU is {beside_release(run, CPU, 0, 0.1)}%"
+        target = verdict(
+            f"≤ {DEPTHS_TARGET}×", run.get(f"ratio_{CPU}", 1) <= DEPTHS_TARGET and keeps_rate(run, 60)
+        )
+        yield ["`scale/256`", "256 players on `depths`, on one core", measured, target]
+    if run := figures.get("scale/neighbour"):
+        rooms = (
+            f"the {size} room has {spread(run, f'{room}_on_time_percent', 1)}% of ticks on time"
+            f" and {spread(run, f'{room}_snapshots_per_s', 1)} snapshots a second"
+            for size, room in (("large", "crowd"), ("small", "friends"))
+        )
+        target = verdict("99% in the small one", run["friends_on_time_percent"] >= 99)
+        yield [
+            "`scale/neighbour`",
+            "Rooms of 512 and of 8 on `keep`, on one core",
+            "; ".join(rooms).capitalize(),
+            target,
+        ]
 
 
 def scale(figures: dict[str, Figures]) -> Rows:
     yield ["benchmark", "load", "measured", "target"]
-    if run := figures.get("scale/256"):
-        seen = f"{run['snapshots_per_s']:.1f} snapshots a second; {run['characters_in_view']:.0f} in view"
-        is_met = run["on_time_percent"] >= 99 and run["peak_memory_mib"] < 100 and keeps_rate(run, 60)
-        target = verdict("One core; 99%; under 100 MiB", is_met)
-        yield ["`scale/256`", "256 players on `depths`", f"{load(run)}; {seen}", target]
-    if (many := figures.get("scale/density/160")) and (few := figures.get("scale/density/16")):
-        each, alone = many[CPU] / 160, few[CPU] / 16
-        seen = f"{many['characters_in_view']:.0f} and {few['characters_in_view']:.0f} in view"
-        measured = f"{each:.2f} and {alone:.2f} ms/s a player, {each / alone:.2f}×; {seen}"
-        target = verdict("≤ 1.5×, at the full rate", each <= 1.5 * alone and keeps_rate(many, 60))
-        yield ["`scale/density`", "160 players on `depths`, and 16 on `keep`", measured, target]
+    yield from crowds(figures)
     if run := figures.get("scale/rooms"):
         target = verdict("One process, one core", run["on_time_percent"] >= 99)
         yield ["`scale/rooms`", "100 rooms of 4 bots on `keep`", load(run), target]
@@ -111,9 +165,9 @@ def scale(figures: dict[str, Figures]) -> Rows:
         yield ["`scale/rollback`", "12 ticks of 16 players again", measured, verdict("Under 5%", share < 5)]
     if run := figures.get("scale/frames"):
         measured = (
-            f"{run['frames_per_s']:.0f} frames a second, and {run['worst_second']:.0f} in the worst second"
+            f"{spread(run, 'frames_per_s', 0)} frames a second, {beside_release(run, 'frames_per_s', 0)}"
         )
-        target = verdict("60", run["frames_per_s"] >= 60)
+        target = verdict(f"≥ {FRAMES_TARGET}×", run.get("ratio_frames_per_s", 1) >= FRAMES_TARGET)
         yield ["`scale/frames`", "The client with 16 players, 1280 × 720, software GL", measured, target]
 
 

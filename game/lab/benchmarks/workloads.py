@@ -17,11 +17,11 @@ class Comparison:
     targets: dict[str, float]
 
 
-CPU, BYTES, MEMORY = "cpu_ms_per_s", "down_bytes_per_s", "memory_mib"
+CPU, BYTES, MEMORY, PRIVATE = "cpu_ms_per_s", "down_bytes_per_s", "memory_mib", "private_memory_mib"
 PEER_TICK_RATE = 50
 COMPARISONS = {
     "16-at-50": Comparison(
-        "16 players, 50/s", "Teeworlds", 16, 50, 0, "keep", {CPU: 0.5, BYTES: 0.5, MEMORY: 1}
+        "16 players, 50/s", "Teeworlds", 16, 50, 0, "keep", {CPU: 0.4, BYTES: 0.45, PRIVATE: 1}
     ),
     "16-at-25": Comparison("16 players, 25/s", "Teeworlds", 16, 25, 0, "keep", {CPU: 0.7, BYTES: 0.5}),
     "16-late": Comparison("16 players, 50/s, 100 ms late", "Teeworlds", 16, 50, 100, "keep", {BYTES: 0.4}),
@@ -40,5 +40,6 @@ PUBLISHED = {
 }
 
 FAN_OUT_LINKS = {"No loss": "loss=0", "5% loss": "loss=5"}
-FAN_OUT_TARGET = 30
+# Shares of the last release's figures.
+FAN_OUT_TARGET, DEPTHS_TARGET, FRAMES_TARGET = 0.33, 0.6, 1.25
 NETICK_CLAIM_MS = 0.35

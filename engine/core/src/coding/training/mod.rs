@@ -30,7 +30,7 @@ const MIN_SAMPLES: u32 = 12;
 /// Versions allocated in advance, so that publishing one allocates nothing.
 const SPARE_VERSIONS: usize = 56;
 /// No further step is begun in a tick that has visited this many samples.
-const SAMPLES_PER_TICK: usize = 1_200;
+const SAMPLES_PER_TICK: usize = 3_000;
 
 /// The steps of fitting a model, in order. Each visits the samples about once.
 #[derive(Clone, Copy)]
