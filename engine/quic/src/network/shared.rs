@@ -40,14 +40,14 @@ struct SharedNetwork {
 }
 
 /// The buffers of a thread that reads.
-struct Reader {
+struct ReadBuffers {
     batch: RecvBatch,
     received: Vec<ReceivedPacket>,
     routed: Vec<(Instant, SharedConnection, ConnectionEvent)>,
 }
 
 thread_local! {
-    static READER: RefCell<Reader> = RefCell::new(Reader { batch: RecvBatch::new(), received: Vec::new(), routed: Vec::new() });
+    static READER: RefCell<ReadBuffers> = RefCell::new(ReadBuffers { batch: RecvBatch::new(), received: Vec::new(), routed: Vec::new() });
 }
 
 impl Network {
@@ -175,7 +175,7 @@ impl Network {
     }
 
     /// Hands a batch's packets to their connections, and returns how many there were.
-    fn deliver(&self, Reader { batch, received, routed }: &mut Reader) -> u32 {
+    fn deliver(&self, ReadBuffers { batch, received, routed }: &mut ReadBuffers) -> u32 {
         let (socket, mut count) = (&self.0.socket, 0);
         // A datagram that waits keeps its whole packet in memory, so packets over the advertised size are dropped.
         let packets =

@@ -22,9 +22,9 @@ const MAX_THREADS_PER_ROOM: usize = 8;
 
 /// The pool that the calling thread belongs to. A job that no other thread has begun is taken back, so a tick does not
 /// wait for a thread that has no core.
-struct OwnPool;
+struct CurrentThreadPool;
 
-impl Workers for OwnPool {
+impl Workers for CurrentThreadPool {
     fn threads(&self) -> usize {
         rayon_core::current_thread_index().map_or(1, |_| rayon_core::current_num_threads())
     }
@@ -95,7 +95,7 @@ impl RoomThreads {
 
     /// They help only a room that is [run](Self::run) as heavy.
     pub fn workers() -> Arc<dyn Workers> {
-        Arc::new(OwnPool)
+        Arc::new(CurrentThreadPool)
     }
 
     /// Runs a room on the thread that has the fewest. A heavy one gets a pool of its own, even if there are then more

@@ -13,13 +13,11 @@ pub(super) struct PingBroadcaster {
     /// As of the interval's start. In a crowd, the best player's first.
     round_trips: Vec<(PlayerId, u16)>,
     rpc: Pings,
-    /// Whether this interval's pings go to one player at a time.
-    is_for_crowd: bool,
 }
 
 impl PingBroadcaster {
     pub fn new() -> Self {
-        Self { round_trips: Vec::new(), rpc: Pings(Vec::new()), is_for_crowd: false }
+        Self { round_trips: Vec::new(), rpc: Pings(Vec::new()) }
     }
 
     pub fn before_tick(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
@@ -28,7 +26,7 @@ impl PingBroadcaster {
         if phase == 0 {
             self.measure(stage);
         }
-        if !self.is_for_crowd {
+        if !self.is_for_crowd() {
             return;
         }
         for &own in self.round_trips.iter().skip(phase as usize).step_by(interval as usize) {
@@ -38,12 +36,16 @@ impl PingBroadcaster {
         }
     }
 
+    /// Whether this interval's pings go to one player at a time.
+    fn is_for_crowd(&self) -> bool {
+        self.round_trips.len() > crowd::PLAYERS
+    }
+
     fn measure(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
         let in_ms = |(player, time): (_, Duration)| (player, time.as_millis().try_into().unwrap_or(u16::MAX));
         self.round_trips.clear();
         self.round_trips.extend(stage.round_trips().map(in_ms));
-        self.is_for_crowd = self.round_trips.len() > crowd::PLAYERS;
-        if !self.is_for_crowd {
+        if !self.is_for_crowd() {
             self.rpc.0.clone_from(&self.round_trips);
             if !self.rpc.0.is_empty() {
                 stage.broadcast(&self.rpc).expect("that many fit");

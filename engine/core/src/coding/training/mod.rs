@@ -34,7 +34,7 @@ const SAMPLES_PER_TICK: usize = 3_000;
 
 /// The steps of fitting a model, in order. Each visits the samples about once.
 #[derive(Clone, Copy)]
-enum Step {
+enum FitStep {
     /// Of the word at this place in coding order.
     Derivative(usize),
     Estimators,
@@ -53,7 +53,7 @@ struct ModelFit {
     key: ModelKey,
     /// An index into the versions.
     draft: usize,
-    step: Step,
+    step: FitStep,
     /// What a state takes with the model that this one would replace.
     current_bits: f32,
 }
@@ -139,44 +139,44 @@ impl ModelTrainer {
             self.versions.len() - 1
         });
         Arc::get_mut(&mut self.versions[draft])?.model.copy(models.prior(key));
-        Some(ModelFit { key, draft, step: Step::Derivative(0), current_bits: 0.0 })
+        Some(ModelFit { key, draft, step: FitStep::Derivative(0), current_bits: 0.0 })
     }
 
     /// Returns the next step, if there is one.
-    fn take_step(&mut self, fit: &mut ModelFit, models: &mut ModelSet) -> Option<Step> {
+    fn take_step(&mut self, fit: &mut ModelFit, models: &mut ModelSet) -> Option<FitStep> {
         let (key, draft) = (fit.key, Arc::get_mut(&mut self.versions[fit.draft])?);
         let (data, model) = (TrainingSet { samples: &self.samples, models, key }, &mut draft.model);
         let (offered, kept) = self.samples.counts(key);
         match fit.step {
-            Step::Derivative(at) if at < model.group_starts[0] => {
+            FitStep::Derivative(at) if at < model.group_starts[0] => {
                 fit_derivative(model, at, data);
-                Some(Step::Derivative(at + 1))
+                Some(FitStep::Derivative(at + 1))
             }
-            Step::Derivative(_) => {
+            FitStep::Derivative(_) => {
                 model.sort_words();
                 if !models.is_full(key) {
                     fit_volatile(model, data);
                 }
-                Some(Step::Estimators)
+                Some(FitStep::Estimators)
             }
-            Step::Estimators => {
+            FitStep::Estimators => {
                 fit_estimators(model, data);
-                Some(Step::Hints)
+                Some(FitStep::Hints)
             }
-            Step::Hints => {
+            FitStep::Hints => {
                 fit_hints(model, data);
-                Some(Step::Frequent { is_value: true })
+                Some(FitStep::Frequent { is_value: true })
             }
-            Step::Frequent { is_value } => {
+            FitStep::Frequent { is_value } => {
                 fit_frequent(model, is_value, data);
-                Some(if is_value { Step::Frequent { is_value: false } } else { Step::MeasureCurrent })
+                Some(if is_value { FitStep::Frequent { is_value: false } } else { FitStep::MeasureCurrent })
             }
-            Step::MeasureCurrent => {
+            FitStep::MeasureCurrent => {
                 let current = models.newest(key).map_or(models.prior(key), |version| &version.model);
                 fit.current_bits = measure(current, data, &mut self.counts) / kept.max(1) as f32;
-                Some(Step::Probabilities)
+                Some(FitStep::Probabilities)
             }
-            Step::Probabilities => {
+            FitStep::Probabilities => {
                 // An early model will soon be replaced, so it has less time to pay for itself.
                 let payback = PAYBACK_SECONDS.min(2.0 * self.sampled_seconds);
                 let weight = (payback / self.sampled_seconds) as f32 * offered as f32 / kept.max(1) as f32;

@@ -126,11 +126,7 @@ impl<G: Game> ServerNetcode<G> for SnapshotServer {
         if client.unread_acks.is_full()
             && let Some(sender) = self.senders.get_mut(&client.state.player)
         {
-            client
-                .unread_acks
-                .drain(..)
-                .for_each(|report| sender.acknowledge(report, sim.rate(), &self.load));
-            client.round_trip = sender.round_trip;
+            sender.apply_acks(client, sim.rate(), &self.load);
         }
         let _ = client.unread_acks.try_push(AckReport {
             acks: header.acks,

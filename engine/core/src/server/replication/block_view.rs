@@ -23,14 +23,14 @@ pub(super) struct ObjectView {
 
 /// How much work a block is for a client. It is kept apart from the view, so that a block that is no work is not read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Activity {
+pub(super) enum BlockStatus {
     /// Nothing in it is near or is the client's. The view is then not even told of new objects.
     Distant,
     NothingToSend,
     Sending,
 }
 
-impl Activity {
+impl BlockStatus {
     /// Whether the view of `block` needs no update for this snapshot.
     #[inline]
     pub fn stays(self, block: &ObjectBlock, interest: &ClientInterest<'_>, change: ViewChange) -> bool {
@@ -120,7 +120,7 @@ impl BlockView {
         shared: &TickState<'_>,
         (interest, change): (&ClientInterest<'_>, ViewChange),
         tombstones: &mut Tombstones,
-    ) -> Activity {
+    ) -> BlockStatus {
         let reclassified = block.live & if change.is_new { Mask::MAX } else { block.reclassified };
         if reclassified != 0 {
             self.classify(reclassified, block, interest);
@@ -159,10 +159,10 @@ impl BlockView {
                 && block.cells.is_some()
                 && !block.may_touch(interest.sector.cells) =>
             {
-                Activity::Distant
+                BlockStatus::Distant
             }
-            0 => Activity::NothingToSend,
-            _ => Activity::Sending,
+            0 => BlockStatus::NothingToSend,
+            _ => BlockStatus::Sending,
         }
     }
 
@@ -198,28 +198,16 @@ impl BlockView {
             let (entry, left_view) = (&block.entries[slot], block.gone >> slot & 1 == 0);
             tombstones.add(entry.id, if left_view { tick } else { entry.changed_at }, left_view);
         }
-        let Self {
-            in_view,
-            entered,
-            announced,
-            sent,
-            acked,
-            sent_since_change,
-            up_to_date,
-            deferred,
-            has_own_baseline,
-            ..
-        } = self;
         for mask in [
-            in_view,
-            entered,
-            announced,
-            sent,
-            acked,
-            sent_since_change,
-            up_to_date,
-            deferred,
-            has_own_baseline,
+            &mut self.in_view,
+            &mut self.entered,
+            &mut self.announced,
+            &mut self.sent,
+            &mut self.acked,
+            &mut self.sent_since_change,
+            &mut self.up_to_date,
+            &mut self.deferred,
+            &mut self.has_own_baseline,
         ] {
             *mask &= !removed;
         }

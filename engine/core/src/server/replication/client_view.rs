@@ -1,6 +1,6 @@
 //! Which objects one client may see, and which of their states it has acknowledged.
 
-use super::block_view::{Activity, BlockView, ViewChange};
+use super::block_view::{BlockStatus, BlockView, ViewChange};
 use super::object_index::ObjectIndex;
 use super::tick_state::TickState;
 use super::tombstones::Tombstones;
@@ -12,7 +12,7 @@ use crate::{NetId, Tick};
 pub(super) struct ClientView {
     /// One for each of the object index's blocks.
     pub blocks: Vec<BlockView>,
-    pub activities: Vec<Activity>,
+    pub statuses: Vec<BlockStatus>,
     pub tombstones: Tombstones,
     /// Chunks acknowledged since the last update.
     delivered: Vec<(u32, Mask, Tick)>,
@@ -22,21 +22,20 @@ pub(super) struct ClientView {
 impl ClientView {
     pub fn new() -> Self {
         let (tombstones, delivered) = (Tombstones::new(), Vec::with_capacity(128));
-        Self { blocks: Vec::new(), activities: Vec::new(), tombstones, delivered, last_sector: None }
+        Self { blocks: Vec::new(), statuses: Vec::new(), tombstones, delivered, last_sector: None }
     }
 
     pub fn prefetch_lists(&self) {
-        prefetch(&self.activities[..]);
+        prefetch(&self.statuses[..]);
         prefetch_end(&self.delivered, 4);
         prefetch_end(&self.tombstones.all, 2);
     }
 
     pub fn prefetch_views(&self, shared: &TickState<'_>) {
-        for ((view, activity), block) in self.blocks.iter().zip(&self.activities).zip(&shared.objects.blocks)
-        {
-            match activity {
-                Activity::Distant => {}
-                Activity::NothingToSend if block.changed | block.released == 0 => {}
+        for ((view, status), block) in self.blocks.iter().zip(&self.statuses).zip(&shared.objects.blocks) {
+            match status {
+                BlockStatus::Distant => {}
+                BlockStatus::NothingToSend if block.changed | block.released == 0 => {}
                 _ => prefetch(view),
             }
         }
@@ -52,24 +51,24 @@ impl ClientView {
     /// Once called, it must follow every update of the object index, which remembers only one snapshot's changes.
     pub fn update(&mut self, shared: &TickState<'_>, interest: &ClientInterest<'_>) {
         let (blocks, rate) = (&shared.objects.blocks, shared.info.tick_rate);
-        let sending = self.blocks.iter().zip(&self.activities).filter(|(_, it)| **it == Activity::Sending);
+        let sending = self.blocks.iter().zip(&self.statuses).filter(|(_, it)| **it == BlockStatus::Sending);
         sending.for_each(|(view, _)| view.prefetch_baselines());
         for (block, mask, tick) in self.delivered.drain(..) {
             self.blocks[block as usize].acknowledge(&blocks[block as usize], mask, tick, rate);
-            let activity = &mut self.activities[block as usize];
-            *activity = if *activity == Activity::Distant { *activity } else { Activity::Sending };
+            let status = &mut self.statuses[block as usize];
+            *status = if *status == BlockStatus::Distant { *status } else { BlockStatus::Sending };
         }
         self.blocks.resize_with(blocks.len(), BlockView::default);
-        self.activities.resize(blocks.len(), Activity::Distant);
+        self.statuses.resize(blocks.len(), BlockStatus::Distant);
         let last_sector = self.last_sector.replace(interest.sector);
         let change = ViewChange {
             is_new: last_sector.is_none_or(|it| it.groups != interest.sector.groups),
             has_moved: last_sector != Some(interest.sector),
         };
-        for ((view, activity), block) in self.blocks.iter_mut().zip(&mut self.activities).zip(blocks) {
-            if !activity.stays(block, interest, change) {
-                let is_new = change.is_new || *activity == Activity::Distant;
-                *activity = view.update(
+        for ((view, status), block) in self.blocks.iter_mut().zip(&mut self.statuses).zip(blocks) {
+            if !status.stays(block, interest, change) {
+                let is_new = change.is_new || *status == BlockStatus::Distant;
+                *status = view.update(
                     block,
                     shared,
                     (interest, ViewChange { is_new, ..change }),

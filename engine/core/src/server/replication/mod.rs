@@ -111,11 +111,7 @@ impl Replication {
             |(it, _), depth| it.sender.prefetch(shared, depth),
             |(scratch, written), (recipient, mut trainer)| {
                 let Recipient { client, sender, viewer } = recipient;
-                client
-                    .unread_acks
-                    .drain(..)
-                    .for_each(|report| sender.acknowledge(report, info.tick_rate, load));
-                client.round_trip = sender.round_trip;
+                sender.apply_acks(client, info.tick_rate, load);
                 let (interest, echo) =
                     (ClientInterest::new(client.state.player, viewer, world), client.echo(due));
                 let coverage =

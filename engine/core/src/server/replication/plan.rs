@@ -1,6 +1,6 @@
 //! What one snapshot to one client will carry.
 
-use super::block_view::Activity;
+use super::block_view::BlockStatus;
 use super::client_view::ClientView;
 use super::encoder::{ChunkEncoder, Run};
 use super::model_sender::ModelSender;
@@ -43,7 +43,7 @@ impl SnapshotPlan {
         self.runs.clear();
         self.tombstones.clear();
         self.events.clear();
-        for (index, _) in (0..).zip(&client.activities).filter(|(_, it)| **it == Activity::Sending) {
+        for (index, _) in (0..).zip(&client.statuses).filter(|(_, it)| **it == BlockStatus::Sending) {
             let (view, block) = (&client.blocks[index as usize], &shared.objects.blocks[index as usize]);
             let (predicted, outdated) = (view.predicted(), view.outdated_within(block, within));
             for (mask, chunks) in [(predicted, &mut self.predicted), (outdated, &mut self.others)] {

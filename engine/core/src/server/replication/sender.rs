@@ -16,7 +16,7 @@ use crate::coding::estimator::Timing;
 use crate::coding::training::ModelTrainer;
 use crate::primitives::bits::BitWriter;
 use crate::primitives::prefetch::prefetch;
-use crate::server::clients::AckReport;
+use crate::server::clients::{AckReport, ConnectedClient};
 use crate::server::load::Load;
 use crate::server::round_trip::RoundTrip;
 use crate::state::interest::ClientInterest;
@@ -58,7 +58,7 @@ pub(in crate::server) struct SnapshotSender {
     sent: SentPacketLog,
     budget: Option<Budget>,
     shed_in_a_row: u32,
-    pub(in crate::server) round_trip: RoundTrip,
+    round_trip: RoundTrip,
 }
 
 impl SnapshotSender {
@@ -129,7 +129,13 @@ impl SnapshotSender {
         }
     }
 
-    pub fn acknowledge(
+    /// Applies the client's unread acknowledgements, and updates its round trip.
+    pub fn apply_acks(&mut self, client: &mut ConnectedClient, rate: TickRate, load: &Load) {
+        client.unread_acks.drain(..).for_each(|report| self.acknowledge(report, rate, load));
+        client.round_trip = self.round_trip;
+    }
+
+    fn acknowledge(
         &mut self,
         AckReport { acks, queueing, tick: now }: AckReport,
         rate: TickRate,

@@ -15,7 +15,7 @@ const MAX_DOUBLINGS: u32 = 5;
 
 /// What is done for a room. Each step includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Relief {
+pub(super) enum OverloadStep {
     #[default]
     None,
     OwnThread,
@@ -24,7 +24,7 @@ pub(super) enum Relief {
     Shedding(u32),
 }
 
-impl Relief {
+impl OverloadStep {
     /// The next step, and the share of the tick interval above which it is taken.
     fn next(self) -> (Self, f64) {
         match self {
@@ -68,7 +68,7 @@ pub(super) struct LoadControl {
     doublings: u32,
     /// Whether the last step was one back.
     has_stepped_back: bool,
-    pub relief: Relief,
+    pub step: OverloadStep,
     /// As of the last window.
     pub tick_time: Duration,
 }
@@ -89,21 +89,20 @@ impl LoadControl {
         self.tick_times.clear();
 
         let share = self.tick_time.div_duration_f64(tick.interval);
-        let ((more, above), (less, below)) = (self.relief.next(), self.relief.previous(tick.threads));
-        let may_step_up = |to| to <= Relief::OwnThread || tick.clients >= MIN_CLIENTS_TO_SHED;
-        self.calm_windows =
-            if share < below || !may_step_up(self.relief) { self.calm_windows + 1 } else { 0 };
+        let ((more, above), (less, below)) = (self.step.next(), self.step.previous(tick.threads));
+        let may_step_up = |to| to <= OverloadStep::OwnThread || tick.clients >= MIN_CLIENTS_TO_SHED;
+        self.calm_windows = if share < below || !may_step_up(self.step) { self.calm_windows + 1 } else { 0 };
         // A room that is nearly idle skips the longer wait.
         let is_idle = share < below / 2.0;
         if self.calm_windows >= CALM_WINDOWS << if is_idle { 0 } else { self.doublings } {
             if std::mem::replace(&mut self.has_stepped_back, true) {
                 self.doublings = 0;
             }
-            (self.relief, self.calm_windows) = (less, 0);
+            (self.step, self.calm_windows) = (less, 0);
         } else if share > above && may_step_up(more) {
             self.doublings =
                 (self.doublings + u32::from(std::mem::take(&mut self.has_stepped_back))).min(MAX_DOUBLINGS);
-            self.relief = more;
+            self.step = more;
         }
         true
     }
@@ -127,7 +126,7 @@ mod tests {
         }
 
         /// `tick_ms` gives what a tick takes.
-        fn run(&mut self, seconds: u32, tick_ms: impl Fn(&Self) -> u32) -> Relief {
+        fn run(&mut self, seconds: u32, tick_ms: impl Fn(&Self) -> u32) -> OverloadStep {
             for _ in 0..seconds * 50 {
                 self.ticks += 1;
                 let (time, ended) = (Duration::from_millis(tick_ms(self).into()), INTERVAL * self.ticks);
@@ -139,7 +138,7 @@ mod tests {
                     threads: 8,
                 });
             }
-            self.control.relief
+            self.control.step
         }
     }
 
@@ -147,18 +146,18 @@ mod tests {
     fn a_stall_now_and_then_changes_nothing() {
         assert_eq!(
             Room::of(100).run(60, |room| if room.ticks.is_multiple_of(10) { 200 } else { 2 }),
-            Relief::None
+            OverloadStep::None
         );
     }
 
     #[test]
     fn a_slow_simulation_costs_a_few_players_no_snapshots() {
         let mut room = Room::of(2);
-        assert_eq!(room.run(10, |_| 30), Relief::OwnThread);
+        assert_eq!(room.run(10, |_| 30), OverloadStep::OwnThread);
         room.clients = 100;
-        assert_eq!(room.run(10, |_| 30), Relief::Shedding(Load::MAX_SHEDDING));
+        assert_eq!(room.run(10, |_| 30), OverloadStep::Shedding(Load::MAX_SHEDDING));
         room.clients = 2;
-        assert_eq!(room.run(10, |_| 30), Relief::OwnThread);
+        assert_eq!(room.run(10, |_| 30), OverloadStep::OwnThread);
     }
 
     #[test]
@@ -166,8 +165,8 @@ mod tests {
         let mut room = Room::of(100);
         for _ in 0..30 {
             assert_eq!(
-                room.run(1, |room| if room.control.relief < Relief::Workers { 24 } else { 3 }),
-                Relief::Workers
+                room.run(1, |room| if room.control.step < OverloadStep::Workers { 24 } else { 3 }),
+                OverloadStep::Workers
             );
         }
     }
@@ -176,11 +175,11 @@ mod tests {
     fn a_room_sheds_as_much_as_it_must_though_only_every_second_tick_is_long_and_recovers() {
         let mut room = Room::of(100);
         let crowded = |room: &Room| {
-            if room.ticks.is_multiple_of(2) { 60 / (1 + room.control.relief.shedding()) } else { 3 }
+            if room.ticks.is_multiple_of(2) { 60 / (1 + room.control.step.shedding()) } else { 3 }
         };
         room.run(60, crowded);
-        let reliefs = Vec::from_iter((0..100).map(|_| room.run(1, crowded)));
-        assert!(reliefs.iter().filter(|it| **it == Relief::Shedding(3)).count() >= 96, "{reliefs:?}");
-        assert_eq!(room.run(8, |_| 1), Relief::None);
+        let steps = Vec::from_iter((0..100).map(|_| room.run(1, crowded)));
+        assert!(steps.iter().filter(|it| **it == OverloadStep::Shedding(3)).count() >= 96, "{steps:?}");
+        assert_eq!(room.run(8, |_| 1), OverloadStep::None);
     }
 }

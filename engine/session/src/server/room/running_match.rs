@@ -1,7 +1,7 @@
 //! One match and its clients. It never waits for any of them.
 
 use super::clients::RoomClients;
-use super::load_control::{LoadControl, Relief, TimedTick};
+use super::load_control::{LoadControl, OverloadStep, TimedTick};
 use crate::RoomStatus;
 use crate::server::command::{IfFull, Person, ServerWork};
 use crate::server::counters::Counters;
@@ -164,7 +164,7 @@ impl<G: Game> Room<G> {
         let is_last_on_time = self.next_tick_at().is_some_and(|next| ended < next);
         self.counted.tick_time.observe(ended - began);
         self.counted.ticks += ticks;
-        self.counted.shed_ticks += if self.load.relief.shedding() > 0 { ticks } else { 0 };
+        self.counted.shed_ticks += if self.load.step.shedding() > 0 { ticks } else { 0 };
         self.counted.late_ticks += ticks.saturating_sub(is_last_on_time.into());
         if began >= self.next_report_at {
             self.next_report_at = began + REPORT_INTERVAL;
@@ -181,7 +181,7 @@ impl<G: Game> Room<G> {
     }
 
     pub fn is_heavy(&self) -> bool {
-        self.load.relief >= Relief::OwnThread
+        self.load.step >= OverloadStep::OwnThread
     }
 
     pub fn set_workers(&mut self, workers: Arc<dyn Workers>) {
@@ -189,9 +189,9 @@ impl<G: Game> Room<G> {
     }
 
     fn apply_load(&mut self) {
-        let LoadControl { relief, tick_time: send_delay, .. } = self.load;
-        let workers = self.workers.clone().filter(|_| relief >= Relief::Workers);
-        self.the_match.server.set_load(Load { workers, shedding: relief.shedding(), send_delay });
+        let LoadControl { step, tick_time: send_delay, .. } = self.load;
+        let workers = self.workers.clone().filter(|_| step >= OverloadStep::Workers);
+        self.the_match.server.set_load(Load { workers, shedding: step.shedding(), send_delay });
     }
 
     /// While any room has a download, each reports its clients' load and takes its part of the rate.
@@ -286,7 +286,7 @@ impl<G: Game> Room<G> {
         let server = &mut self.the_match.server;
         self.clients.note_admissions(server, &self.name);
         let has_events = self.clients.handle_events(server, &self.name, now);
-        let workers = self.workers.as_deref().filter(|_| self.load.relief >= Relief::Workers);
+        let workers = self.workers.as_deref().filter(|_| self.load.step >= OverloadStep::Workers);
         self.clients.transmit(server, workers, &mut self.counted);
         if has_events {
             self.report(now);
