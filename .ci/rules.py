@@ -53,7 +53,7 @@ MAY_BE_UNSAFE = {
     "game/client/src/platform/browser/page.rs",
     "game/client/src/platform/desktop/audio_output/alsa.rs",
     "game/client/src/platform/desktop/windows.rs",
-    "game/client/src/platform/devices/gui.rs",
+    "game/client/src/platform/graphics.rs",
 }
 HIDDEN_ITEM = re.compile(
     r"#\[doc\(hidden\)\]\s*(?:#\[[^\]]*\]\s*)*(?:(?:pub|const|async|fn|mod|enum|struct|use) |\w+::)*(\w+)"

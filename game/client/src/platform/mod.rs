@@ -8,6 +8,7 @@ pub mod browser;
 #[cfg(not(target_family = "wasm"))]
 pub mod desktop;
 pub mod devices;
+pub mod graphics;
 #[cfg(any(test, target_family = "wasm"))]
 mod packed_sound;
 

@@ -1,14 +1,10 @@
 //! Runs egui. The usual binding blocks the frame on the clipboard and relies on miniquad's key codes, so is not used.
 
-// macroquad lends its graphics context only through an unsafe function.
-#![allow(unsafe_code)]
-
 use super::{InputEvent, typing::Typing};
-use crate::platform::{Instant, system::Clipboard};
+use crate::platform::{Instant, graphics::with_context, system::Clipboard};
 use cinderkeep_engine::Vec2;
 use egui::OutputCommand;
 use egui_miniquad::EguiMq;
-use macroquad::window::{InternalGlContext, get_internal_gl};
 
 pub struct Gui {
     binding: EguiMq,
@@ -17,15 +13,9 @@ pub struct Gui {
     pointer: Vec2,
 }
 
-fn with_graphics<T>(work: impl FnOnce(InternalGlContext<'_>) -> T) -> T {
-    // SAFETY: macroquad checks that this is the window's thread. No other borrow of the context is alive between
-    // its calls, and egui's binding uses this one only to make and draw its own buffers, calling none of them.
-    work(unsafe { get_internal_gl() })
-}
-
 impl Gui {
     pub fn new() -> Self {
-        let binding = with_graphics(|graphics| EguiMq::new(graphics.quad_context));
+        let binding = with_context(|graphics| EguiMq::new(graphics.quad_context));
         Self { binding, typing: Typing::default(), clipboard: Clipboard::default(), pointer: Vec2::ZERO }
     }
 
@@ -62,7 +52,7 @@ impl Gui {
                 }
             }
         };
-        with_graphics(|mut graphics| {
+        with_context(|mut graphics| {
             self.binding.run(graphics.quad_context, run);
             graphics.flush();
             self.binding.draw(graphics.quad_context);

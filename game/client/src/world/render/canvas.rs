@@ -136,6 +136,18 @@ impl Canvas {
         }));
     }
 
+    /// Covers a target of `size` pixels with the rectangle of the texture between two corners. It draws one large
+    /// triangle, since software GL shades the diagonal between two triangles twice.
+    pub(super) fn cover(&mut self, size: Vec2, [first, last]: [Vec2; 2]) {
+        let corners = [Vec2::ZERO, 2.0 * Vec2::X, 2.0 * Vec2::Y].map(|share| Vertex {
+            pixel: share * size,
+            texel: Some(first + share * (last - first)),
+            colour: colour::WHITE,
+            flash: 0.0,
+        });
+        self.add_vertices(corners, [0, 1, 2]);
+    }
+
     /// Uses `sheet` as the texture of the shapes added from now on.
     pub(super) fn use_sheet(&mut self, sheet: Sheet) -> &mut LoadedSheet {
         let index = self.sheets.iter().position(|known| known.sheet == sheet).unwrap_or_else(|| {

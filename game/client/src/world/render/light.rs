@@ -41,9 +41,13 @@ impl LightMap {
         self.size = sample_at(max + MAX_REACH_TILES) + 1 - self.corner;
         self.shown = [sample_at(min - 1.0), sample_at(max + 1.0)].map(|sample| sample - self.corner);
         self.depths.clear();
-        for y in 0..self.size.y {
-            let tile = |x| (self.corner + ivec2(x, y)).div_euclid(IVec2::splat(SAMPLES_PER_TILE));
-            let deepest = BY_DEPTH.len() as u8 - 1;
+        let (width, deepest) = (self.size.x as usize, BY_DEPTH.len() as u8 - 1);
+        for y in self.corner.y..self.corner.y + self.size.y {
+            if y % SAMPLES_PER_TILE != 0 && !self.depths.is_empty() {
+                self.depths.extend_from_within(self.depths.len() - width..);
+                continue;
+            }
+            let tile = |x| ivec2(self.corner.x + x, y).div_euclid(IVec2::splat(SAMPLES_PER_TILE));
             self.depths.extend((0..self.size.x).map(|x| if is_solid(tile(x)) { deepest } else { 0 }));
         }
         self.measure_depths();
@@ -107,12 +111,18 @@ impl LightMap {
 
     /// A two-pass distance transform: one sweep down and one up.
     fn measure_depths(&mut self) {
-        let (row, count) = (self.size.x as usize, self.depths.len());
+        let width = self.size.x as usize;
         for _ in 0..2 {
-            for index in row + 1..count {
-                let behind = self.depths[index - 1].min(self.depths[index - row]);
-                let nearest = behind.min(self.depths[index - row - 1]).min(self.depths[index - row + 1]);
-                self.depths[index] = self.depths[index].min(nearest + 1);
+            for start in (width..self.depths.len()).step_by(width) {
+                let (above, row) = self.depths[start - width..start + width].split_at_mut(width);
+                // Apart from the step along the row, so that it is vectorised.
+                for (depth, above) in row[1..].iter_mut().zip(above.windows(3)) {
+                    *depth = (*depth).min(above[0].min(above[1]).min(above[2]) + 1);
+                }
+                row.iter_mut().fold(u8::MAX, |beside, depth| {
+                    *depth = beside.min(*depth);
+                    *depth + 1
+                });
             }
             self.depths.reverse();
         }

@@ -3,8 +3,8 @@
 //! Each of the window's pixels is the mean of the area that it covers. So all art pixels look equally wide
 //! wherever the camera is, and only the one pixel that an edge crosses is blended.
 
+use super::Canvas;
 use super::canvas::target_viewport;
-use super::{Canvas, colour};
 use cinderkeep_engine::Vec2;
 use macroquad::prelude as quad;
 
@@ -32,7 +32,7 @@ impl Canvas {
         material.set_uniform("LastTexel", (self.projection.window() - 0.5).to_array());
         quad::gl_use_material(material);
         self.use_texture(target.texture.weak_clone());
-        self.add_box([Vec2::ZERO, self.picture.size], [Vec2::ZERO, self.picture.size / zoom], colour::WHITE);
+        self.cover(self.picture.size, [Vec2::ZERO, self.picture.size / zoom]);
         self.release_texture();
     }
 }

@@ -5,8 +5,9 @@ use super::canvas::{Vertex, target_texture};
 use super::light::{Light, LightMap, MAX_REACH_TILES, SAMPLES_PER_TILE};
 use super::parallax::{Backdrop, ParallaxLayers};
 use super::shaders::BRIGHTEST;
-use super::{ART_PIXELS_PER_TILE, Canvas, Colour, Projection, colour};
-use cinderkeep_engine::glam::{IVec2, Vec2, Vec3, ivec2};
+use super::{ART_PIXELS_PER_TILE, Canvas, Projection, colour};
+use crate::platform::graphics;
+use cinderkeep_engine::glam::{IVec2, Vec2, Vec3, ivec2, vec2};
 use macroquad::prelude as quad;
 
 const MAX_DYNAMIC_LIGHTS: usize = 32;
@@ -16,6 +17,21 @@ const MIN_CHARACTER_LIGHT: f32 = 0.8;
 /// The air glows with this share of a light's colour, over this share of its reach.
 const HAZE_COLOUR: f32 = 0.1;
 const HAZE_REACH: f32 = 0.42;
+
+/// Encloses the unit circle.
+const OCTAGON: [Vec2; 8] = {
+    let s = std::f32::consts::SQRT_2 - 1.0;
+    [
+        vec2(1.0, s),
+        vec2(s, 1.0),
+        vec2(-s, 1.0),
+        vec2(-1.0, s),
+        vec2(-1.0, -s),
+        vec2(-s, -1.0),
+        vec2(s, -1.0),
+        vec2(1.0, -s),
+    ]
+};
 
 /// A texture that is re-uploaded from an image on the CPU.
 struct DynamicTexture {
@@ -159,9 +175,20 @@ impl Canvas {
         quad::gl_use_material(&self.materials.haze);
         for index in 0..self.buffer.lights.len() {
             let Light { position, reach_tiles, colour } = self.buffer.lights[index];
-            let radius = reach_tiles.clamp(0.0, MAX_REACH_TILES) * HAZE_REACH;
-            let pixels = [position - radius, position + radius].map(|it| self.projection.to_pixels(it));
-            self.add_box(pixels, [Vec2::NEG_ONE, Vec2::ONE], (colour * HAZE_COLOUR).extend(0.0));
+            let (radius, colour) =
+                (reach_tiles.clamp(0.0, MAX_REACH_TILES) * HAZE_REACH, colour * HAZE_COLOUR);
+            // The haze falls with the square of the nearness, and beyond this share of the radius it rounds to nothing.
+            let visible = 1.0 - (0.5 / 255.0 / colour.max_element()).sqrt();
+            if visible > 0.0 {
+                let projection = self.projection;
+                let corners = OCTAGON.map(|corner| Vertex {
+                    pixel: projection.to_pixels(position + corner * visible * radius),
+                    texel: Some(corner * visible),
+                    colour: colour.extend(0.0),
+                    flash: 0.0,
+                });
+                self.add_vertices(corners, (2..8).flat_map(|last| [0, last - 1, last]));
+            }
         }
         self.flush();
     }
@@ -175,12 +202,9 @@ impl Canvas {
         material.set_uniform("Shift", (first / texels).to_array());
         quad::gl_use_material(material);
         self.use_texture(self.buffer.target.texture.weak_clone());
-        self.add_box(
-            [Vec2::ZERO, window],
-            [Vec2::ZERO, window / self.projection.scale() / texels],
-            colour::WHITE,
-        );
+        self.cover(window, [Vec2::ZERO, window / self.projection.scale() / texels]);
         self.flush();
+        graphics::submit();
     }
 
     fn overlay(&mut self, first: Vec2) {
@@ -188,15 +212,6 @@ impl Canvas {
         quad::gl_use_material(&self.materials.plain);
         self.use_texture(self.buffer.target.texture.weak_clone());
         let texels = [first, first + window / self.projection.scale()].map(|it| it / self.buffer.texels());
-        self.add_box([Vec2::ZERO, window], texels, colour::WHITE);
-    }
-
-    /// Adds a textured rectangle. `pixels` and `texels` each give two opposite corners.
-    pub(super) fn add_box(&mut self, pixels: [Vec2; 2], texels: [Vec2; 2], colour: Colour) {
-        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|share| {
-            let [pixel, texel] = [pixels, texels].map(|[min, max]| min + share * (max - min));
-            Vertex { pixel, texel: Some(texel), colour, flash: 0.0 }
-        });
-        self.add_vertices(corners, [0, 1, 2, 0, 2, 3]);
+        self.cover(window, texels);
     }
 }
