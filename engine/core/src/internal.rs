@@ -2,9 +2,10 @@
 //! the methods that are hidden from the docs.
 
 pub use crate::networked::item_changes::Collection;
+pub use crate::primitives::parallel::{Workers, for_each_prefetched};
 pub use crate::primitives::prefetch::prefetch;
 pub use crate::primitives::rate_limit::{RateLimit, TokenBucket};
-pub use crate::server::{AddressGroup, ClientTraffic, Load, PressCounts, Workers, fair_share, for_each};
+pub use crate::server::{AddressGroup, ClientTraffic, OverloadMeasures, PressCounts, fair_share};
 pub use crate::state::inspection::ObjectState;
 pub use crate::wire::handshake::Prover;
 

@@ -73,15 +73,8 @@ pub(crate) fn candidates(host: &HostDescription, observed: SocketAddr, client: I
 
 /// Loopback, and the addresses that the internet does not route, including carrier-grade NAT's.
 fn is_unroutable(ip: IpAddr) -> bool {
-    match ip.to_canonical() {
-        IpAddr::V4(ip) => {
-            ip.is_loopback()
-                || ip.is_private()
-                || ip.is_link_local()
-                || matches!(ip.octets(), [100, 64..128, ..])
-        }
-        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local(),
-    }
+    cinderkeep_session::is_private(ip)
+        || matches!(ip.to_canonical(), IpAddr::V4(ip) if matches!(ip.octets(), [100, 64..128, ..]))
 }
 
 pub(crate) fn is_global_ipv6(address: &SocketAddr) -> bool {

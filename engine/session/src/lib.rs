@@ -30,7 +30,7 @@ mod transport;
 
 pub use access::{
     AcceptDecision, AcceptFilter, AccessControl, ConnectionPermit, Limits, Refusal, RefusalKind,
-    address_group,
+    address_group, is_private,
 };
 pub use client::ClientSession;
 pub use greeting::Destination;

@@ -166,7 +166,7 @@ pub enum ConfigError {
         ticks: u32,
     },
     /// The number of seats is out of range.
-    #[error("a match seats from 1 to 1024 players, not {0}")]
+    #[error("a match seats from 1 to {most} players, not {0}", most = ServerConfig::MAX_PLAYERS)]
     MaxPlayers(u32),
     /// The rewind limit is too long.
     #[error("shots can be rewound by at most 1000 ms, not {}", .0.as_millis())]

@@ -6,6 +6,7 @@ pub mod hit_shape;
 pub mod ids;
 pub mod message;
 pub mod packet;
+pub mod parallel;
 pub mod prefetch;
 pub mod random;
 pub mod rate_limit;

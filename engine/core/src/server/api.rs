@@ -7,7 +7,7 @@ use super::host::{CommandQueue, CommandSender, Host, Peer, Proof};
 use super::ids::{AddressGroup, ConnectionId, JoinOrigin};
 use super::seating::MAX_SHARE;
 use super::simulation::{HostState, LAST_TICK, NextWorld, SyncTest, attachment_of};
-use super::{Load, Participant, PressCounts, Server, ServerEvent};
+use super::{OverloadMeasures, Participant, PressCounts, Server, ServerEvent};
 use crate::config::match_info::MatchInfo;
 use crate::replay::Frame;
 use crate::replay::saved_world::{RestoreError, SavedWorld};
@@ -51,8 +51,8 @@ impl<G: Game> Server<G> {
 
     /// It holds until the next call.
     #[doc(hidden)]
-    pub fn set_load(&mut self, load: Load) {
-        self.netcode.set_load(load);
+    pub fn set_overload_measures(&mut self, measures: OverloadMeasures) {
+        self.netcode.set_overload_measures(measures);
     }
 
     /// When [`Self::advance`] next has work.

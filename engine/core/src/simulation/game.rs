@@ -39,6 +39,13 @@ pub trait Game: Sized + Send + 'static {
         0
     }
 
+    /// Whether `player` can do nothing but wait, as for the next round. That time does not count toward the
+    /// [inactivity limit](crate::ServerConfig::inactivity_limit).
+    #[allow(unused_variables)]
+    fn is_waiting(&self, world: &World, player: PlayerId) -> bool {
+        false
+    }
+
     /// Describes this game value to a joining client.
     fn setup(&self) -> Self::Setup;
 

@@ -70,23 +70,23 @@ struct BaseHeader {
 /// A game's function of one of its types, with the type erased.
 pub(crate) type Getter<R> = Box<dyn Fn(&dyn Any) -> Option<R> + Send + Sync>;
 
-type WeightFn = Box<dyn Fn(&[i32]) -> (f32, u64) + Send + Sync>;
+type WeightAndHashFn = Box<dyn Fn(&[i32]) -> (f32, u64) + Send + Sync>;
 type PriorityFn = Box<dyn Fn(&[i32], Tick) -> f32 + Send + Sync>;
 
 /// From [`Declared::limit_updates`].
 pub(crate) struct UpdateLimit {
     pub per_second: f32,
-    pub weight_and_urgent_hash: WeightFn,
+    pub weight_and_urgent_hash: WeightAndHashFn,
 }
 
 impl UpdateLimit {
     /// The limit applies only to more objects than this.
-    pub const FREE_OBJECTS: u32 = 64;
+    pub const MAX_UNLIMITED_OBJECTS: u32 = 64;
 }
 
 /// How long a server keeps states as baselines. Past that it sends objects in full.
 pub(crate) const BASELINE_SECONDS: u32 = 1;
-/// The same for a type with an [`UpdateLimit`], whose changes wait for their turn.
+/// The same for a type with an [`UpdateLimit`], whose changes may be held back.
 const LIMITED_BASELINE_SECONDS: u32 = 30;
 
 pub(crate) struct TypeInfo {
@@ -261,7 +261,11 @@ impl Schema {
             hasher.write(section.as_bytes());
             for info in types {
                 hasher.write(info.layout.signature.as_bytes());
-                hasher.write(&[info.prediction as u8, info.lasting.into()]);
+                hasher.write(&[
+                    info.prediction as u8,
+                    info.lasting.into(),
+                    info.update_limit.is_some().into(),
+                ]);
             }
         }
         hasher.write(self.input.signature.as_bytes());

@@ -14,7 +14,7 @@ use crate::simulation::game::Command;
 /// The most that a client buffers of the stream, and so the limit on one turn.
 pub(crate) const MAX_STREAM_BYTES: usize = 8 << 20;
 /// Bounds what a server can make a client store. It leaves room for 1,024 people and many bots.
-const MAX_PLAYERS: u32 = 4_096;
+const MAX_INPUTS_PER_TURN: u32 = 4_096;
 
 /// Everyone's input, in player order.
 pub(crate) type Inputs = Vec<(PlayerId, InputWords)>;
@@ -120,7 +120,7 @@ pub(crate) fn write_inputs(writer: &mut BitWriter, layout: &Layout, inputs: &Inp
 pub(crate) fn read_inputs(reader: &mut BitReader<'_>, layout: &Layout, before: &Inputs) -> Option<Inputs> {
     let players: Vec<PlayerId> = match reader.flag()? {
         true => {
-            let count = reader.number().filter(|count| *count <= MAX_PLAYERS)?;
+            let count = reader.number().filter(|count| *count <= MAX_INPUTS_PER_TURN)?;
             (0..count).map(|_| reader.number().map(PlayerId)).collect::<Option<_>>()?
         }
         false => before.iter().map(|(player, _)| *player).collect(),

@@ -2,7 +2,7 @@
 
 use crate::arena::*;
 use crate::interest::{Grove, Tree, plant};
-use cinderkeep_engine::internal::{Load, Workers};
+use cinderkeep_engine::internal::{OverloadMeasures, Workers};
 use cinderkeep_engine::*;
 use std::sync::Arc;
 
@@ -100,10 +100,10 @@ fn an_update_limit_does_not_apply_to_64_objects() {
 }
 
 /// Swaying trees from the viewers to beyond their view, and clients that join a few at a time.
-fn crowded_grove(clients: usize, config: ServerConfig, load: Load) -> Sandbox<Grove> {
+fn crowded_grove(clients: usize, config: ServerConfig, measures: OverloadMeasures) -> Sandbox<Grove> {
     let mut server = Server::new(Grove, config).unwrap();
     (0..12).for_each(|it| _ = plant(&mut server, Tree { sways: true, ..Tree::at(it as f32 * 2.0) }));
-    server.set_load(load);
+    server.set_overload_measures(measures);
     let mut sandbox = Sandbox::new(server, 1);
     (0..clients).for_each(|_| _ = sandbox.join(JoinRequest::new("one of many"), link("rtt=40")));
     idle(&mut sandbox, 4.0);
@@ -125,8 +125,11 @@ impl Workers for ThreeThreads {
 #[test]
 fn workers_change_nothing_that_a_client_receives() {
     let [alone, helped] = [None, Some(Arc::new(ThreeThreads) as _)].map(|workers| {
-        let sandbox =
-            crowded_grove(40, config(|it| it.max_players = 40), Load { workers, ..Load::default() });
+        let sandbox = crowded_grove(
+            40,
+            config(|it| it.max_players = 40),
+            OverloadMeasures { workers, ..OverloadMeasures::default() },
+        );
         let seen = |client| {
             let client = sandbox.client(client);
             (client.stats().bytes_received, client.scene().unwrap().world().hash())
@@ -141,7 +144,7 @@ fn a_crowds_snapshots_are_spread_over_the_ticks_and_each_client_gets_its_full_ra
     let mut sandbox = crowded_grove(
         130,
         config(|it| (it.max_players, it.snapshot_rate) = (130, Some(30))),
-        Load::default(),
+        OverloadMeasures::default(),
     );
     let snapshots =
         |sandbox: &Sandbox<Grove>| Vec::from_iter((0..130).map(|it| sandbox.client(it).stats().snapshots));
@@ -157,9 +160,26 @@ fn a_crowds_snapshots_are_spread_over_the_ticks_and_each_client_gets_its_full_ra
     }
 }
 
+#[test]
+fn a_crowds_shed_snapshots_are_spread_over_the_ticks() {
+    let config = config(|it| (it.max_players, it.snapshot_rate) = (400, Some(30)));
+    let mut sandbox =
+        crowded_grove(400, config, OverloadMeasures { shedding: 3, ..OverloadMeasures::default() });
+    let server = sandbox.server_mut();
+    for _ in 0..8 {
+        server.advance(server.deadline());
+        let sent = std::iter::from_fn(|| server.poll_transmit()).count();
+        assert!((80..=120).contains(&sent), "{sent} of a phase's 200");
+    }
+}
+
 /// How many times a second a client gets a snapshot, a new state of the tree beside it, and one of a far tree.
 fn updates_while_shedding(shedding: u32) -> [u64; 3] {
-    let mut sandbox = crowded_grove(1, ServerConfig::default(), Load { shedding, ..Load::default() });
+    let mut sandbox = crowded_grove(
+        1,
+        ServerConfig::default(),
+        OverloadMeasures { shedding, ..OverloadMeasures::default() },
+    );
     let (before, mut leans) = (sandbox.client(0).stats().snapshots, Vec::new());
     sandbox.run(seconds(4.0), |_, client| {
         leans.push(Vec::from_iter(client.scene().unwrap().world().iter::<Tree>().map(|(_, it)| it.lean)));
@@ -171,7 +191,7 @@ fn updates_while_shedding(shedding: u32) -> [u64; 3] {
 
 #[test]
 fn shedding_thins_far_objects_first_and_then_whole_snapshots() {
-    let [none, some, more, most] = [0, 1, 2, Load::MAX_SHEDDING].map(updates_while_shedding);
+    let [none, some, more, most] = [0, 1, 2, OverloadMeasures::MAX_SHEDDING].map(updates_while_shedding);
     assert!(none[0] == 60 && none[1] >= 55 && none[2] >= 55, "{none:?}");
     assert!(some[0] == 60 && some[1] >= 55 && some[2] == 30, "{some:?}");
     assert!(more[0] == 60 && more[1] >= 55 && more[2] == 15, "{more:?}");

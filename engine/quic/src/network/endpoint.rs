@@ -102,7 +102,7 @@ impl ServerEndpoint {
         taken
     }
 
-    pub fn open_connections(&self) -> Vec<SharedConnection> {
+    pub fn all_connections(&self) -> Vec<SharedConnection> {
         self.connections.iter().flatten().cloned().collect()
     }
 

@@ -1,4 +1,4 @@
-//! The server's end of QUIC: quinn's state machines, driven by the rooms' ticks.
+//! The server's end of QUIC: quinn's state machines, driven by the rooms' ticks. The load test's client shares its parts.
 //!
 //! quinn's own runtime wakes a chain of tasks for every packet. Here a tick reads all that has arrived, and
 //! sends its snapshots itself. A background task handles the rest: handshakes, requests, downloads and floods.

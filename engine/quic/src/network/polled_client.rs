@@ -29,6 +29,7 @@ pub struct PolledTransport {
     socket: Socket,
     state: ConnectionState,
     deframer: Deframer,
+    read_through: Instant,
     has_reported_end: bool,
 }
 
@@ -54,12 +55,13 @@ impl PolledTransport {
             socket,
             state: ConnectionState::new(handle, quic),
             deframer: Deframer::default(),
+            read_through: Instant::now(),
             has_reported_end: false,
         })
     }
 
     fn read_socket(&mut self, batch: &mut RecvBatch) {
-        while batch.receive(&self.socket.udp).is_ok() {
+        while batch.receive(&self.socket.udp, &mut self.read_through).is_ok() {
             for (arrived, meta, bytes) in batch.packets() {
                 if let Some(DatagramEvent::ConnectionEvent(_, event)) =
                     self.endpoint.handle(arrived, meta.addr, None, None, bytes.into(), &mut Vec::new())

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 /// The shortest wait that tokio's timers can make.
 pub(super) const TIMER_RESOLUTION: Duration = Duration::from_millis(1);
-/// About a quarter of the small packets that Linux's default buffer holds, and as many as a tick can decrypt in a
-/// millisecond.
-const MAX_WAITING_PACKETS: (u32, u32) = (128, 320);
+/// About a quarter of the small packets that Linux's default buffer holds.
+const MIN_WAITING_PACKETS: u32 = 128;
+/// As many as a tick can decrypt in a millisecond.
+const MAX_WAITING_PACKETS: u32 = 320;
 const BUFFER_BYTES_PER_WAITING_PACKET: usize = 2_048;
 
 pub(super) struct ReadPacing {
@@ -21,8 +22,8 @@ pub(super) struct ReadPacing {
 
 impl ReadPacing {
     pub fn new(now: Instant, buffer_bytes: usize) -> Self {
-        let (least, most) = MAX_WAITING_PACKETS;
-        let max_waiting = ((buffer_bytes / BUFFER_BYTES_PER_WAITING_PACKET) as u32).clamp(least, most);
+        let max_waiting = ((buffer_bytes / BUFFER_BYTES_PER_WAITING_PACKET) as u32)
+            .clamp(MIN_WAITING_PACKETS, MAX_WAITING_PACKETS);
         Self { max_waiting, counted: 0, counted_since: now, read_at: now, pause: TICK_DRIVEN_FOR }
     }
 

@@ -1,7 +1,7 @@
 //! Reads the UDP socket in batches, with the time at which each packet arrived.
 
 use super::udp::Udp;
-use crate::{clock, wire::is_about_one_peer};
+use crate::wire::is_about_one_peer;
 use quinn_udp::{BATCH_SIZE, RecvMeta};
 use std::io::{self, ErrorKind, IoSliceMut};
 use std::time::{Instant, SystemTime};
@@ -15,8 +15,6 @@ pub(super) struct RecvBatch {
     metas: [RecvMeta; BATCH_SIZE],
     arrivals: [Instant; BATCH_SIZE],
     count: usize,
-    /// Nothing that is still to be read arrived before this.
-    read_through: Instant,
 }
 
 impl RecvBatch {
@@ -26,7 +24,6 @@ impl RecvBatch {
             metas: [RecvMeta::default(); BATCH_SIZE],
             arrivals: [Instant::now(); BATCH_SIZE],
             count: 0,
-            read_through: clock::origin(),
         }
     }
 
@@ -49,7 +46,8 @@ impl RecvBatch {
         self.metas[..self.count].first().map(|meta| meta.timestamp.is_some())
     }
 
-    pub fn receive(&mut self, udp: &Udp) -> io::Result<()> {
+    /// Nothing that is still to be read from `udp` arrived before `read_through`, which this moves on.
+    pub fn receive(&mut self, udp: &Udp, read_through: &mut Instant) -> io::Result<()> {
         let mut parts = self.buffer.chunks_mut(LARGEST_READ_BYTES);
         let mut parts: [_; BATCH_SIZE] =
             std::array::from_fn(|_| IoSliceMut::new(parts.next().unwrap_or_default()));
@@ -69,11 +67,11 @@ impl RecvBatch {
         for (meta, arrived) in self.metas.iter().zip(&mut self.arrivals).take(self.count) {
             let age = meta.timestamp.map(|stamp| wall_clock.saturating_sub(stamp)).unwrap_or_default();
             // Timestamps are by the wall clock, which may have been set meanwhile.
-            *arrived = now - age.min(now - self.read_through);
-            self.read_through = *arrived;
+            *arrived = now - age.min(now - *read_through);
+            *read_through = *arrived;
         }
         if !self.is_full() {
-            self.read_through = now;
+            *read_through = now;
         }
         Ok(())
     }
@@ -88,4 +86,33 @@ fn receive_plainly(udp: &Udp, parts: &mut [IoSliceMut<'_>], metas: &mut [RecvMet
         }
     }
     Ok(parts.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::loopback::{self, PATIENCE};
+    use crate::network::socket::Socket;
+    use quinn_proto::Transmit;
+
+    #[test]
+    fn a_plain_socket_gives_each_packet_with_its_sender_and_answers() {
+        let (udp, peer) = (loopback::socket(), loopback::socket());
+        let (address, sender) = (udp.local_addr().unwrap(), peer.local_addr().unwrap());
+        udp.set_nonblocking(true).unwrap();
+        let socket = Socket::new(Udp { socket: udp, state: None, local: address });
+        let sent: Vec<_> = (1..=BATCH_SIZE + 2).map(|length| (sender, vec![7; length])).collect();
+        sent.iter().for_each(|(_, bytes)| _ = peer.send_to(bytes, address).unwrap());
+        let (mut batch, mut read, began) = (RecvBatch::new(), Vec::new(), Instant::now());
+        while read.len() < sent.len() && began.elapsed() < PATIENCE {
+            batch.receive(&socket.udp, &mut { began }).unwrap();
+            read.extend(batch.packets().map(|(_, meta, bytes)| (meta.addr, bytes.to_vec())));
+        }
+        assert_eq!(read, sent);
+
+        let transmit = Transmit { destination: sender, ecn: None, size: 5, segment_size: None, src_ip: None };
+        assert!(socket.try_send(&transmit, b"hello"));
+        peer.set_read_timeout(Some(PATIENCE)).unwrap();
+        assert_eq!(peer.recv_from(&mut [0; 9]).unwrap(), (5, address));
+    }
 }

@@ -42,12 +42,13 @@ struct SharedNetwork {
 /// The buffers of a thread that reads.
 struct ReadBuffers {
     batch: RecvBatch,
+    read_through: Instant,
     received: Vec<ReceivedPacket>,
     routed: Vec<(Instant, SharedConnection, ConnectionEvent)>,
 }
 
 thread_local! {
-    static READER: RefCell<ReadBuffers> = RefCell::new(ReadBuffers { batch: RecvBatch::new(), received: Vec::new(), routed: Vec::new() });
+    static READER: RefCell<ReadBuffers> = RefCell::new(ReadBuffers { batch: RecvBatch::new(), read_through: clock::origin(), received: Vec::new(), routed: Vec::new() });
 }
 
 impl Network {
@@ -145,7 +146,7 @@ impl Network {
         let (mut has_more, mut packets, mut has_timestamps) = (true, 0, None);
         READER.with_borrow_mut(|reader| {
             while has_more && packets < most {
-                reader.batch.receive(&self.0.socket.udp)?;
+                reader.batch.receive(&self.0.socket.udp, &mut reader.read_through)?;
                 packets += self.deliver(reader);
                 (has_more, has_timestamps) =
                     (reader.batch.is_full(), reader.batch.has_timestamps().or(has_timestamps));
@@ -175,7 +176,7 @@ impl Network {
     }
 
     /// Hands a batch's packets to their connections, and returns how many there were.
-    fn deliver(&self, ReadBuffers { batch, received, routed }: &mut ReadBuffers) -> u32 {
+    fn deliver(&self, ReadBuffers { batch, received, routed, .. }: &mut ReadBuffers) -> u32 {
         let (socket, mut count) = (&self.0.socket, 0);
         // A datagram that waits keeps its whole packet in memory, so packets over the advertised size are dropped.
         let packets =
@@ -304,7 +305,7 @@ impl Network {
             while let Some(incoming) = endpoint.incoming.pop_front() {
                 endpoint.refuse(incoming, &self.0.socket);
             }
-            endpoint.open_connections()
+            endpoint.all_connections()
         });
         for connection in connections {
             let state = &mut *connection.lock();

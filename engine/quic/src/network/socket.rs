@@ -48,33 +48,3 @@ impl Socket {
         !self.udp.try_send(&transmit).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::loopback::{self, PATIENCE};
-    use crate::network::receiving::RecvBatch;
-    use quinn_udp::BATCH_SIZE;
-    use std::time::Instant;
-
-    #[test]
-    fn a_plain_socket_gives_each_packet_with_its_sender_and_answers() {
-        let (udp, peer) = (loopback::socket(), loopback::socket());
-        let (address, sender) = (udp.local_addr().unwrap(), peer.local_addr().unwrap());
-        udp.set_nonblocking(true).unwrap();
-        let socket = Socket::new(Udp { socket: udp, state: None, local: address });
-        let sent: Vec<_> = (1..=BATCH_SIZE + 2).map(|length| (sender, vec![7; length])).collect();
-        sent.iter().for_each(|(_, bytes)| _ = peer.send_to(bytes, address).unwrap());
-        let (mut batch, mut read, began) = (RecvBatch::new(), Vec::new(), Instant::now());
-        while read.len() < sent.len() && began.elapsed() < PATIENCE {
-            batch.receive(&socket.udp).unwrap();
-            read.extend(batch.packets().map(|(_, meta, bytes)| (meta.addr, bytes.to_vec())));
-        }
-        assert_eq!(read, sent);
-
-        let transmit = Transmit { destination: sender, ecn: None, size: 5, segment_size: None, src_ip: None };
-        assert!(socket.try_send(&transmit, b"hello"));
-        peer.set_read_timeout(Some(PATIENCE)).unwrap();
-        assert_eq!(peer.recv_from(&mut [0; 9]).unwrap(), (5, address));
-    }
-}

@@ -81,7 +81,7 @@ async fn run_room<G: Game>(
             RoomState::Awake(_) => {
                 let is_heavy = room.is_heavy();
                 room.set_workers(RoomThreads::workers());
-                let running = run_awake_room(room, network.clone(), wakeup.clone());
+                let running = run_awake_room(room, network.clone(), wakeup.clone(), threads.clone());
                 (room, state) = threads.run(is_heavy, running).await?;
                 continue;
             }
@@ -103,12 +103,12 @@ async fn run_awake_room<G: Game>(
     mut room: RoomSupervisor<G>,
     network: Network,
     wakeup: Arc<Wakeup>,
+    threads: Arc<RoomThreads>,
 ) -> (RoomSupervisor<G>, RoomState) {
-    let was_heavy = room.is_heavy();
     loop {
         let state = room.poll(clock::now);
         let RoomState::Awake(deadline) = state else { return (room, state) };
-        if room.is_heavy() != was_heavy {
+        if threads.should_move(room.is_heavy()) {
             return (room, state);
         }
         match deadline <= clock::now() {

@@ -105,14 +105,26 @@ impl RoomThreads {
         is_heavy: bool,
         room: impl Future<Output = T> + Send + 'static,
     ) -> Option<T> {
-        if is_heavy && let Ok(_permit) = self.heavy_rooms.try_acquire() {
+        if is_heavy && let Ok(permit) = self.heavy_rooms.try_acquire() {
             match Thread::start_in_pool(self.most.get().min(MAX_THREADS_PER_ROOM)) {
                 Ok(thread) => return thread.runtime.spawn(room).await.ok(),
-                Err(error) => tracing::warn!(%error, "cannot start threads for a heavy room"),
+                Err(error) => {
+                    tracing::warn!(%error, "cannot start threads for a heavy room");
+                    // Or the room would ask again at every tick.
+                    permit.forget();
+                }
             }
         }
         let (runtime, _counted) = self.choose();
         runtime.spawn(room).await.ok()
+    }
+
+    /// Whether the room that calls it should be [run](Self::run) anew: out of its pool, or in one that has become free.
+    pub fn should_move(&self, is_heavy: bool) -> bool {
+        match rayon_core::current_thread_index() {
+            Some(_) => !is_heavy,
+            None => is_heavy && self.heavy_rooms.available_permits() > 0,
+        }
     }
 
     fn choose(&self) -> (Handle, Arc<()>) {
@@ -127,5 +139,24 @@ impl RoomThreads {
         let idle = started.iter().find(|it| it.rooms() == 0);
         let chosen = idle.or(started.iter().rev().min_by_key(|it| it.rooms())).unwrap_or(&started[0]);
         (chosen.runtime.clone(), chosen.rooms.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_heavy_room_without_a_pool_moves_once_one_is_free_and_leaves_it_when_light() {
+        let threads = Arc::new(RoomThreads::new(NonZeroUsize::new(2)));
+        let moves_if_light_and_if_heavy = || {
+            let within = threads.clone();
+            threads.run(true, async move { [false, true].map(|is_heavy| within.should_move(is_heavy)) })
+        };
+        let other_rooms = threads.heavy_rooms.acquire_many(2).await.unwrap();
+        assert_eq!(moves_if_light_and_if_heavy().await, Some([false, false]));
+        drop(other_rooms);
+        assert!(threads.should_move(true));
+        assert_eq!(moves_if_light_and_if_heavy().await, Some([true, false]));
     }
 }

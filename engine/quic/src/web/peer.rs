@@ -1,6 +1,7 @@
 //! Who sent a request, and whether it has crossed the internet in the clear.
 
-use crate::wire::{canonical, is_private, is_private_host};
+use crate::wire::{canonical, is_private_host};
+use cinderkeep_session::is_private;
 use hyper::http::uri::{Authority, Scheme};
 use hyper::{HeaderMap, Uri};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};

@@ -14,7 +14,7 @@ pub(crate) use closing::{
 };
 pub(crate) use closing::{close, describe, handshake_failed, shortened};
 pub(crate) use ip::{canonical, in_family_of, own_addresses};
-pub(crate) use private_addresses::{is_private, is_private_host};
+pub(crate) use private_addresses::is_private_host;
 pub(crate) use purpose::Purpose;
 pub(crate) use session_keys::SessionKeys;
 pub(crate) use socket_errors::is_about_one_peer;

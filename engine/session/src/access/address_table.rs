@@ -18,6 +18,14 @@ pub fn address_group(ip: IpAddr) -> IpAddr {
     }
 }
 
+/// Loopback, and the addresses that the internet does not route.
+pub fn is_private(ip: IpAddr) -> bool {
+    match ip.to_canonical() {
+        IpAddr::V4(ip) => ip.is_loopback() || ip.is_private() || ip.is_link_local(),
+        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local(),
+    }
+}
+
 #[derive(Default)]
 pub(super) struct AddressUsage {
     pub connections: u32,

@@ -8,7 +8,7 @@ mod limits;
 mod refusals;
 
 pub use accept_filter::{AcceptDecision, AcceptFilter};
-pub use address_table::address_group;
+pub use address_table::{address_group, is_private};
 pub(crate) use control::PersonPermit;
 pub use control::{AccessControl, ConnectionPermit};
 pub use limits::Limits;

@@ -66,7 +66,7 @@ impl ClientConnection {
         self.permit.access.addresses().group_of(self.permit.charged_to)
     }
 
-    /// See [`for_each`](cinderkeep_engine::internal::for_each).
+    /// See [`for_each_prefetched`](cinderkeep_engine::internal::for_each_prefetched).
     pub fn prefetch(&self, depth: usize, is_for_sending: bool) {
         match depth {
             0 => prefetch(self),

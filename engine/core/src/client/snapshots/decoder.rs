@@ -15,7 +15,7 @@ use crate::state::state_list::StateList;
 use crate::wire::item::{Ages, ChunkHeader, ChunkMasks, FragmentHeader, ItemContext, ItemTag, MAX_STATES};
 use crate::wire::mask::{SlotAddress, slots, width};
 use crate::{NetId, Schema, Tick};
-use fnv::FnvHashMap;
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
 /// What a datagram is decoded against.
@@ -23,7 +23,7 @@ pub(crate) struct KnownState<'a> {
     pub tick: Tick,
     pub schema: &'a Schema,
     pub confirmed: &'a History,
-    pub ids_by_slot: &'a FnvHashMap<SlotAddress, NetId>,
+    pub ids_by_slot: &'a FxHashMap<SlotAddress, NetId>,
     pub chunk_masks: &'a VecDeque<(Tick, ChunkMasks)>,
     pub models: ModelsInForce<'a>,
 }

@@ -45,9 +45,9 @@ impl ModelReceiver {
         Self { models: ModelSet::new(schema), updates, replaced, readable_from, partial, begun }
     }
 
-    /// `is_odd` is the parity bit of the datagram of `tick`. `None` if the datagram is too old.
-    pub fn in_force(&self, tick: Tick, is_odd: bool) -> Option<ModelsInForce<'_>> {
-        let has_newest = (self.updates % 2 == 1) == is_odd;
+    /// `model_parity` is the parity bit of the datagram of `tick`. `None` if the datagram is too old.
+    pub fn in_force(&self, tick: Tick, model_parity: bool) -> Option<ModelsInForce<'_>> {
+        let has_newest = (self.updates % 2 == 1) == model_parity;
         (tick >= self.readable_from).then_some(ModelsInForce { receiver: self, has_newest })
     }
 

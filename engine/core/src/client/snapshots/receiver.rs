@@ -12,7 +12,7 @@ use crate::wire::item::ChunkMasks;
 use crate::wire::mask::SlotAddress;
 use crate::wire::snapshot::{HeaderContext, LATE_SECONDS, SnapshotHeader};
 use crate::{NetId, Tick, TickRate};
-use fnv::FnvHashMap;
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -35,7 +35,7 @@ pub(crate) struct SnapshotReceiver {
     header_context: HeaderContext,
     models: ModelReceiver,
     /// The server reuses a slot only once any datagram about its previous object would be stale.
-    ids_by_slot: FnvHashMap<SlotAddress, NetId>,
+    ids_by_slot: FxHashMap<SlotAddress, NetId>,
     /// The masks of one datagram for each tick that is kept, oldest first.
     chunk_masks: VecDeque<(Tick, ChunkMasks)>,
     decoded: DecodedSnapshot,

@@ -6,7 +6,7 @@ pub mod snapshots;
 pub mod turns;
 
 use super::clients::{Clients, ConnectedClient};
-use super::load::Load;
+use super::overload::OverloadMeasures;
 use super::simulation::ServerSim;
 use crate::wire::control::ControlMessage;
 use crate::wire::inputs::InputHeader;
@@ -23,7 +23,7 @@ pub(super) trait ServerNetcode<G: Game>: Send {
     /// Goes on from the present for a client whose download has ended.
     fn resume(&mut self, player: PlayerId, sim: &ServerSim<G>);
 
-    /// Takes the acknowledgements in an input datagram's header, and updates the client's round trip.
+    /// Takes the acknowledgements in an input datagram's header. They may wait until the next snapshot.
     fn acknowledge(&mut self, client: &mut ConnectedClient, header: &InputHeader, sim: &ServerSim<G>);
 
     /// Takes a reliable message that no other part of the server handles, and ignores it if it has no use for it.
@@ -55,8 +55,8 @@ pub(super) trait ServerNetcode<G: Game>: Send {
     /// Runs instead of [`Self::send`] after the other ticks.
     fn send_between_updates(&mut self, _: &mut Clients<G>, _: &ServerSim<G>) {}
 
-    /// Takes the driver's means to keep the ticks on time.
-    fn set_load(&mut self, _: Load) {}
+    /// Sets the worker threads and the level of shedding.
+    fn set_overload_measures(&mut self, _: OverloadMeasures) {}
 
     /// Does a bounded part of the work that no packet waits for.
     fn do_deferred_work(&mut self) {}

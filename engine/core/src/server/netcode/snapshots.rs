@@ -7,7 +7,7 @@ use crate::hits::trace::{TestedShape, Tracing};
 use crate::hits::{NoRewind, Perspective};
 use crate::primitives::prefetch::prefetch;
 use crate::server::clients::{AckReport, ClientState, Clients, ConnectedClient, Presence};
-use crate::server::load::Load;
+use crate::server::overload::OverloadMeasures;
 use crate::server::replication::{MAX_PHASES, Recipient, Replication, SnapshotSender};
 use crate::server::simulation::ServerSim;
 use crate::simulation::state::SimulationState;
@@ -27,7 +27,7 @@ pub(in crate::server) struct SnapshotServer {
     replication: Replication,
     senders: BTreeMap<PlayerId, Box<SnapshotSender>>,
     max_bytes_per_second: Option<u32>,
-    load: Load,
+    measures: OverloadMeasures,
     /// The ticks over which each round of snapshots may be spread, and the next of them.
     phases: usize,
     next_phase: usize,
@@ -44,7 +44,7 @@ impl SnapshotServer {
             replication: Replication::default(),
             senders: BTreeMap::new(),
             max_bytes_per_second: config.max_bytes_per_second,
-            load: Load::default(),
+            measures: OverloadMeasures::default(),
             phases,
             next_phase: phases,
             #[cfg(feature = "lag-compensation")]
@@ -71,7 +71,7 @@ impl SnapshotServer {
         let recipients = in_phase
             .zip(self.viewers.drain(..))
             .filter_map(|((client, sender), viewer)| Some(Recipient { client, sender, viewer: viewer? }));
-        self.replication.write(sim, phase, (recipients, count), &self.load, &mut clients.outbox);
+        self.replication.write(sim, phase, (recipients, count), &self.measures, &mut clients.outbox);
         let objects = sim.history.iter().len();
         for (player, _) in
             self.senders.iter().filter(|(_, it)| it.phase == phase && it.has_stopped_acknowledging(objects))
@@ -126,7 +126,7 @@ impl<G: Game> ServerNetcode<G> for SnapshotServer {
         if client.unread_acks.is_full()
             && let Some(sender) = self.senders.get_mut(&client.state.player)
         {
-            sender.apply_acks(client, sim.rate(), &self.load);
+            sender.apply_acks(client, sim.rate(), &self.measures);
         }
         let _ = client.unread_acks.try_push(AckReport {
             acks: header.acks,
@@ -166,7 +166,7 @@ impl<G: Game> ServerNetcode<G> for SnapshotServer {
     }
 
     fn send(&mut self, clients: &mut Clients<G>, sim: &ServerSim<G>) {
-        // A server that is behind has had no tick for these.
+        // Phases whose ticks were skipped, because the server is behind, are sent now.
         for phase in std::mem::replace(&mut self.next_phase, 1)..self.phases {
             self.send_phase(phase, clients, sim);
         }
@@ -180,8 +180,8 @@ impl<G: Game> ServerNetcode<G> for SnapshotServer {
         }
     }
 
-    fn set_load(&mut self, load: Load) {
-        self.load = load;
+    fn set_overload_measures(&mut self, measures: OverloadMeasures) {
+        self.measures = measures;
     }
 
     fn do_deferred_work(&mut self) {

@@ -109,7 +109,7 @@ impl BlockView {
         self.acked |= mask;
         self.baselines.acknowledge(mask, tick, rate.hz() / 10);
         let resting = mask & block.live & !block.changed_twice & !self.predicts;
-        self.up_to_date |= mask::filter(resting, |slot| block.entries[slot].held_since <= tick);
+        self.up_to_date |= mask::filter(resting, |slot| block.entries[slot].previous_change_at <= tick);
     }
 
     /// Updates the view for this snapshot.

@@ -51,12 +51,14 @@ pub(super) struct ChunkEncoder {
 
 impl ChunkEncoder {
     pub fn new() -> Self {
+        /// Enough that a match of 16 never allocates.
+        const CAPACITY: usize = 220;
         Self {
             bits: BitWriter::with_capacity(32 * 1024),
             intervals: Vec::with_capacity(32 * 1024),
-            blocks: Vec::with_capacity(220),
-            block_index: FxHashMap::with_capacity_and_hasher(220, <_>::default()),
-            events: FxHashMap::with_capacity_and_hasher(220, <_>::default()),
+            blocks: Vec::with_capacity(CAPACITY),
+            block_index: FxHashMap::with_capacity_and_hasher(CAPACITY, <_>::default()),
+            events: FxHashMap::with_capacity_and_hasher(CAPACITY, <_>::default()),
             range: RangeEncoder::default(),
         }
     }
@@ -126,7 +128,7 @@ impl ChunkEncoder {
         let at = self.code_states(chunk, shared, models);
         let (coded, start) = (&mut self.blocks[at], self.bits.len());
         if let Some(found) = coded.runs.iter().position(|(mask, ..)| *mask == chunk.mask) {
-            coded.runs.swap(0, found);
+            coded.runs[..=found].rotate_right(1);
             return coded.runs[0].1 as usize..coded.runs[0].2 as usize;
         }
         if chunk.ages == Ages::NONE {
@@ -136,8 +138,8 @@ impl ChunkEncoder {
         }
         slots(chunk.mask).for_each(|slot| self.range.put(&self.intervals[coded.span(slot)]));
         self.range.finish(&mut self.bits);
-        let [first, second, third, _] = coded.runs;
-        coded.runs = [(chunk.mask, start as u32, self.bits.len() as u32), first, second, third];
+        coded.runs.rotate_right(1);
+        coded.runs[0] = (chunk.mask, start as u32, self.bits.len() as u32);
         start..self.bits.len()
     }
 

@@ -29,11 +29,12 @@ pub(super) use sender::SnapshotSender;
 
 use super::ConnectionId;
 use super::clients::ConnectedClient;
-use super::load::{Load, for_each};
 use super::outbox::Outbox;
+use super::overload::OverloadMeasures;
 use super::simulation::ServerSim;
 use crate::coding::model_set::ModelSet;
 use crate::coding::training::ModelTrainer;
+use crate::primitives::{parallel::for_each_prefetched, random::mix};
 use crate::state::interest::{ClientInterest, Viewer};
 use crate::{Game, Packet};
 use sender::SnapshotScratch;
@@ -52,16 +53,16 @@ pub(super) const MAX_PHASES: usize = 4;
 
 /// The clients of a phase get their snapshots in the same ticks.
 #[derive(Default)]
-struct Phase {
+struct SendPhase {
     objects: ObjectIndex,
     /// How many times snapshots have been written.
-    rounds: u32,
+    snapshots: u32,
 }
 
 /// What all clients' snapshots share.
 #[derive(Default)]
 pub(super) struct Replication {
-    phases: [Phase; MAX_PHASES],
+    phases: [SendPhase; MAX_PHASES],
     pub events: EventLog,
     /// Allocated for the first client, so that an empty server stays small.
     coder: Option<Box<(ModelSet, ModelTrainer)>>,
@@ -81,7 +82,7 @@ impl Replication {
         sim: &ServerSim<G>,
         phase: usize,
         (recipients, count): (impl Iterator<Item = Recipient<'a>> + Send, usize),
-        load: &Load,
+        measures: &OverloadMeasures,
         outbox: &mut Outbox,
     ) {
         let (info, history, schema, world) = (sim.info, &sim.history, sim.schema(), &sim.state().world);
@@ -90,32 +91,36 @@ impl Replication {
             let trainer = ModelTrainer::new(&models);
             Box::new((models, trainer))
         });
-        self.threads.resize_with(load.threads(), || (SnapshotScratch::new(), Vec::new()));
+        self.threads.resize_with(measures.threads(), || (SnapshotScratch::new(), Vec::new()));
         self.threads.iter_mut().for_each(|(scratch, _)| scratch.clear());
-        let Phase { objects, rounds } = &mut self.phases[phase];
+        let SendPhase { objects, snapshots } = &mut self.phases[phase];
         objects.update(history, schema, sim.tick(), sim.rate());
         self.events.find_emitters(objects, phase);
-        *rounds = rounds.wrapping_add(1);
+        *snapshots = snapshots.wrapping_add(1);
 
-        let (events, rounds) = (&self.events, *rounds);
+        let (events, snapshots) = (&self.events, *snapshots);
         let shared = &TickState { tick: objects.tick, info, schema, history, objects, events, models };
         let due = sim.clock.time_of(sim.tick());
         // The trainer samples one client's snapshot, and each client's in turn.
         let mut trainer = Some(trainer);
-        let jobs =
-            recipients.enumerate().map(|(at, it)| (it, trainer.take_if(|_| at == rounds as usize % count)));
-        for_each(
-            load.workers.as_deref(),
+        let jobs = recipients.enumerate().map(|(at, it)| {
+            // Hashed, since a phase's players have ids at equal steps and would all be skipped in the same tick.
+            let offset = mix(it.client.state.player.0.into()) as u32;
+            let coverage =
+                Coverage::at(measures.shedding, snapshots.wrapping_add(offset), info.snapshot_rate);
+            let is_sampled = at >= snapshots as usize % count && coverage != Coverage::Nothing;
+            (it, coverage, trainer.take_if(|_| is_sampled))
+        });
+        for_each_prefetched(
+            measures.workers.as_deref(),
             &mut self.threads,
             jobs,
-            |(it, _), depth| it.sender.prefetch(shared, depth),
-            |(scratch, written), (recipient, mut trainer)| {
+            |(it, ..), depth| it.sender.prefetch(shared, depth),
+            |(scratch, written), (recipient, coverage, mut trainer)| {
                 let Recipient { client, sender, viewer } = recipient;
-                sender.apply_acks(client, info.tick_rate, load);
+                sender.apply_acks(client, info.tick_rate, measures);
                 let (interest, echo) =
                     (ClientInterest::new(client.state.player, viewer, world), client.echo(due));
-                let coverage =
-                    Coverage::at(load.shedding, rounds.wrapping_add(interest.player.0), info.snapshot_rate);
                 // A skipped snapshot leaves the echo for the next.
                 if sender.plan(shared, scratch, &interest, echo, (client.loading.is_some(), coverage)) {
                     client.unechoed = None;

@@ -22,8 +22,10 @@ pub(super) struct IndexEntry {
     pub track: u32,
     /// The tick of its last change, or of its despawn.
     pub changed_at: Tick,
-    /// The value of `changed_at` at the previous snapshot. After a despawn, the tick at which its slot can be reused.
-    pub held_since: Tick,
+    /// The value of `changed_at` at the previous snapshot.
+    pub previous_change_at: Tick,
+    /// After a despawn, when its slot can be reused.
+    reusable_at: Tick,
     pub placement: Placement,
     pub owner: Option<PlayerId>,
     pub prediction: Prediction,
@@ -62,10 +64,21 @@ pub(super) struct ObjectBlock {
 
 impl ObjectBlock {
     fn new(kind: TypeIndex, info: &TypeInfo, rate: TickRate) -> Self {
-        let (track, changed_at, held_since, placement, owner, prediction) = Default::default();
+        let (track, changed_at, previous_change_at, reusable_at, placement, owner, prediction) =
+            Default::default();
         let id = NetId { root: 0, path: 0 };
-        let entries =
-            Box::new([IndexEntry { id, track, changed_at, held_since, placement, owner, prediction }; SLOTS]);
+        let entries = Box::new(
+            [IndexEntry {
+                id,
+                track,
+                changed_at,
+                previous_change_at,
+                reusable_at,
+                placement,
+                owner,
+                prediction,
+            }; SLOTS],
+        );
         Self {
             kind,
             live: 0,
@@ -90,9 +103,9 @@ impl ObjectBlock {
     fn begin(&mut self, tick: Tick) {
         self.released = 0;
         self.reserved ^=
-            mask::filter(self.reserved & !self.live, |slot| self.entries[slot].held_since <= tick);
+            mask::filter(self.reserved & !self.live, |slot| self.entries[slot].reusable_at <= tick);
         for slot in slots(self.changed) {
-            self.entries[slot].held_since = self.entries[slot].changed_at;
+            self.entries[slot].previous_change_at = self.entries[slot].changed_at;
         }
         (self.changed_twice, self.spawned, self.gone, self.changed, self.reclassified, self.moved) =
             (self.changed, 0, 0, 0, 0, 0);
@@ -142,7 +155,7 @@ impl ObjectBlock {
     }
 
     fn note_gone(&mut self, slot: usize, since: Tick, free_at: Tick) {
-        (self.entries[slot].changed_at, self.entries[slot].held_since) = (since, free_at);
+        (self.entries[slot].changed_at, self.entries[slot].reusable_at) = (since, free_at);
         self.live ^= 1 << slot;
         self.gone |= 1 << slot;
     }

@@ -63,7 +63,7 @@ impl BaselineMasks {
 pub(super) struct DatagramPacker<'a, F> {
     header: SnapshotHeader,
     /// The parity of the model updates that the client has acknowledged.
-    is_odd: bool,
+    model_parity: bool,
     pool: &'a mut BufferPool,
     context: ItemContext,
     states: u32,
@@ -74,13 +74,13 @@ pub(super) struct DatagramPacker<'a, F> {
 impl<'a, F: FnMut(Bytes)> DatagramPacker<'a, F> {
     pub fn new(
         header: SnapshotHeader,
-        is_odd: bool,
+        model_parity: bool,
         pool: &'a mut BufferPool,
         sent: &'a mut SentPacketLog,
         send: F,
     ) -> Self {
         let (context, states) = Default::default();
-        let mut packer = Self { header, is_odd, pool, context, states, sent, send };
+        let mut packer = Self { header, model_parity, pool, context, states, sent, send };
         packer.begin();
         packer
     }
@@ -90,7 +90,7 @@ impl<'a, F: FnMut(Bytes)> DatagramPacker<'a, F> {
             (self.sent.next_sequence, ItemContext::default(), 0);
         self.pool.writer.truncate(0);
         self.header.write(&mut self.pool.writer, self.sent.newest_acked);
-        self.pool.writer.flag(self.is_odd);
+        self.pool.writer.flag(self.model_parity);
         self.header.echo = None;
     }
 
@@ -106,14 +106,14 @@ impl<'a, F: FnMut(Bytes)> DatagramPacker<'a, F> {
     pub fn add_chunk(
         &mut self,
         chunk: &ChunkHeader,
-        similar: &mut BaselineMasks,
+        baseline_masks: &mut BaselineMasks,
         run: (&BitWriter, Range<usize>),
     ) {
         let age = chunk.ages.newest();
-        let (cached_age, masks) = &mut similar.by_age[usize::from(age) % BaselineMasks::CACHED];
+        let (cached_age, masks) = &mut baseline_masks.by_age[usize::from(age) % BaselineMasks::CACHED];
         if std::mem::replace(cached_age, age) != age {
             masks.clear();
-            if (1..=similar.max_age).contains(&age.into()) {
+            if (1..=baseline_masks.max_age).contains(&age.into()) {
                 self.sent.add_masks(self.header.tick - u32::from(age), masks);
             }
         }

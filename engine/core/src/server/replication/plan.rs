@@ -25,14 +25,14 @@ pub(super) struct SnapshotPlan {
 
 impl SnapshotPlan {
     pub fn new() -> Self {
-        const ROOM: usize = 128;
+        const CAPACITY: usize = 128;
         Self {
-            predicted: Vec::with_capacity(ROOM),
-            others: Vec::with_capacity(ROOM),
-            runs: Vec::with_capacity(2 * ROOM),
-            tombstones: Vec::with_capacity(ROOM),
-            events: Vec::with_capacity(ROOM),
-            priorities: PriorityAccumulator::with_capacity(4 * ROOM),
+            predicted: Vec::with_capacity(CAPACITY),
+            others: Vec::with_capacity(CAPACITY),
+            runs: Vec::with_capacity(2 * CAPACITY),
+            tombstones: Vec::with_capacity(CAPACITY),
+            events: Vec::with_capacity(CAPACITY),
+            priorities: PriorityAccumulator::with_capacity(4 * CAPACITY),
         }
     }
 
@@ -66,10 +66,10 @@ impl SnapshotPlan {
         self.runs.iter().map(|run| CHUNK_HEADER_BITS + run.len()).sum()
     }
 
-    /// Adds `events`, and trims everything but the predicted objects, which have been encoded, to `room` bits.
+    /// Adds `events`, and trims everything but the predicted objects, which have been encoded, to `bits_left`.
     pub fn fit(
         &mut self,
-        mut room: usize,
+        mut bits_left: usize,
         mut events: impl Iterator<Item = u64>,
         (client, shared, interest): (&mut ClientView, &TickState<'_>, &ClientInterest<'_>),
         (encoder, models): (&mut ChunkEncoder, &ModelSender),
@@ -79,27 +79,27 @@ impl SnapshotPlan {
         };
         // A backlog can be thousands of events, of which only those that could fit are listed.
         let add_event = |sum: usize, number| {
-            Some(sum + bits_of(encoder, self.events.push_mut(number))).filter(|sum| *sum <= room)
+            Some(sum + bits_of(encoder, self.events.push_mut(number))).filter(|sum| *sum <= bits_left)
         };
-        let event_bits = events.try_fold(0, add_event).unwrap_or(room + 1);
-        let left = room.checked_sub(event_bits + TOMBSTONE_BITS * self.tombstones.len());
+        let event_bits = events.try_fold(0, add_event).unwrap_or(bits_left + 1);
+        let left = bits_left.checked_sub(event_bits + TOMBSTONE_BITS * self.tombstones.len());
         let runs = self.others.iter().map(|chunk| encoder.chunk(chunk, shared, models));
         let mut chunk_bits = runs.map(|run| CHUNK_HEADER_BITS + self.runs.push_mut(run).len());
         if left.and_then(|left| chunk_bits.try_fold(left, usize::checked_sub)).is_some() {
             return;
         }
         self.runs.truncate(self.predicted.len());
-        // Part of the room is reserved for events, which also get whatever the objects leave.
+        // Some bits are reserved for events, which also get whatever the objects leave.
         let any_overdue = self.priorities.accumulate(client, &self.others, shared, interest);
-        let reserved = event_bits.min(room / if any_overdue { 8 } else { 2 });
-        room -= reserved;
-        self.priorities.choose((&mut self.others, &mut self.tombstones), &mut room, |chunk, slot| {
+        let reserved = event_bits.min(bits_left / if any_overdue { 8 } else { 2 });
+        bits_left -= reserved;
+        self.priorities.choose((&mut self.others, &mut self.tombstones), &mut bits_left, |chunk, slot| {
             encoder.estimate(chunk, slot, shared, models)
         });
-        room += reserved;
+        bits_left += reserved;
         let last = self.events.iter().position(|number| {
-            room = room.saturating_sub(bits_of(encoder, number));
-            room == 0
+            bits_left = bits_left.saturating_sub(bits_of(encoder, number));
+            bits_left == 0
         });
         self.events.truncate(last.map_or(usize::MAX, |last| last + 1));
     }

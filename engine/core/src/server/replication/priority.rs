@@ -22,6 +22,12 @@ pub(super) const TOMBSTONE_BITS: usize = 32;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate(u64);
 
+/// By index into the tombstones or the chunks.
+enum CandidateItem {
+    Tombstone(u32),
+    Object { chunk: usize, slot: usize },
+}
+
 impl Candidate {
     const IS_OBJECT: u32 = 1 << 31;
 
@@ -34,13 +40,12 @@ impl Candidate {
         Self::new(priority, Self::IS_OBJECT | (chunk * SLOTS as u32 + slot as u32))
     }
 
-    /// An index into the chunks and a slot, or else an index into the tombstones.
-    fn item(self) -> Result<(usize, usize), u32> {
+    fn item(self) -> CandidateItem {
         let index = (self.0 as u32 & !Self::IS_OBJECT) as usize;
         if self.0 as u32 & Self::IS_OBJECT == 0 {
-            Err(index as u32)
+            CandidateItem::Tombstone(index as u32)
         } else {
-            Ok((index / SLOTS, index % SLOTS))
+            CandidateItem::Object { chunk: index / SLOTS, slot: index % SLOTS }
         }
     }
 }
@@ -95,12 +100,12 @@ impl PriorityAccumulator {
         any_overdue
     }
 
-    /// Keeps the candidates of highest priority in `chunks` and `tombstones`, and deducts their bits from `room`. The
+    /// Keeps the candidates of highest priority in `chunks` and `tombstones`, and deducts their bits from `bits_left`. The
     /// first is always kept and the last may overdraw, so that nothing is too large ever to be sent.
     pub fn choose(
         &mut self,
         (chunks, tombstones): (&mut Vec<ChunkHeader>, &mut Vec<u32>),
-        room: &mut usize,
+        bits_left: &mut usize,
         mut bits_of: impl FnMut(&ChunkHeader, usize) -> usize,
     ) {
         self.candidates.sort_unstable();
@@ -108,19 +113,19 @@ impl PriorityAccumulator {
         self.chosen.resize(chunks.len(), 0);
         tombstones.clear();
         for candidate in &self.candidates {
-            *room = room.saturating_sub(match candidate.item() {
-                Err(index) => {
+            *bits_left = bits_left.saturating_sub(match candidate.item() {
+                CandidateItem::Tombstone(index) => {
                     tombstones.push(index);
                     TOMBSTONE_BITS
                 }
-                Ok((index, slot)) => {
+                CandidateItem::Object { chunk: index, slot } => {
                     let (chunk, chosen) = (&chunks[index], &mut self.chosen[index]);
                     let header_bits = if *chosen == 0 { CHUNK_HEADER_BITS } else { 0 };
                     *chosen |= 1 << slot;
                     header_bits + bits_of(chunk, slot)
                 }
             });
-            if *room == 0 {
+            if *bits_left == 0 {
                 break;
             }
         }

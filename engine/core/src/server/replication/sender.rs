@@ -17,7 +17,7 @@ use crate::coding::training::ModelTrainer;
 use crate::primitives::bits::BitWriter;
 use crate::primitives::prefetch::prefetch;
 use crate::server::clients::{AckReport, ConnectedClient};
-use crate::server::load::Load;
+use crate::server::overload::OverloadMeasures;
 use crate::server::round_trip::RoundTrip;
 use crate::state::interest::ClientInterest;
 use crate::wire::item::{ChunkHeader, ItemContext};
@@ -52,7 +52,7 @@ impl SnapshotScratch {
 
 pub(in crate::server) struct SnapshotSender {
     pub phase: usize,
-    client: ClientView,
+    view: ClientView,
     events: PendingEvents,
     models: ModelSender,
     sent: SentPacketLog,
@@ -71,7 +71,7 @@ impl SnapshotSender {
     ) -> Self {
         Self {
             phase,
-            client: ClientView::new(),
+            view: ClientView::new(),
             events: PendingEvents::new(events),
             models: ModelSender::default(),
             sent: SentPacketLog::new(),
@@ -95,26 +95,26 @@ impl SnapshotSender {
     pub fn has_stopped_acknowledging(&self, existing: usize) -> bool {
         const MAX_UNACKNOWLEDGED: usize = 1 << 16;
         let in_view =
-            || self.client.blocks.iter().map(|view| view.in_view.count_ones() as usize).sum::<usize>();
-        let removals = self.client.tombstones.all.len();
+            || self.view.blocks.iter().map(|view| view.in_view.count_ones() as usize).sum::<usize>();
+        let removals = self.view.tombstones.all.len();
         removals > MAX_UNACKNOWLEDGED && removals + in_view() > existing + MAX_UNACKNOWLEDGED
     }
 
     pub fn is_in_view(&self, id: NetId, objects: &ObjectIndex) -> bool {
-        self.client.find(objects, id).is_some()
+        self.view.find(objects, id).is_some()
     }
 
     /// Whether the client was sent the object's state at `tick`. A tick older than the log counts as sent: it is
     /// within the rewind limit only if the object has been at rest since.
     #[cfg(feature = "lag-compensation")]
     pub fn was_sent(&self, id: NetId, tick: Tick, objects: &ObjectIndex) -> bool {
-        self.client.find(objects, id).is_some_and(|address| {
-            self.client.blocks[address.0 as usize].was_sent_by(address.1.into(), tick)
+        self.view.find(objects, id).is_some_and(|address| {
+            self.view.blocks[address.0 as usize].was_sent_by(address.1.into(), tick)
                 && self.sent.carried(address, tick) != Some(false)
         })
     }
 
-    /// See [`for_each`](crate::server::for_each).
+    /// See [`for_each_prefetched`](crate::primitives::parallel::for_each_prefetched).
     pub(super) fn prefetch(&self, shared: &TickState<'_>, depth: usize) {
         match depth {
             0 => prefetch(self),
@@ -123,15 +123,15 @@ impl SnapshotSender {
                 self.events.prefetch();
                 self.models.prefetch();
                 self.budget.iter().for_each(Budget::prefetch);
-                self.client.prefetch_lists();
+                self.view.prefetch_lists();
             }
-            _ => self.client.prefetch_views(shared),
+            _ => self.view.prefetch_views(shared),
         }
     }
 
     /// Applies the client's unread acknowledgements, and updates its round trip.
-    pub fn apply_acks(&mut self, client: &mut ConnectedClient, rate: TickRate, load: &Load) {
-        client.unread_acks.drain(..).for_each(|report| self.acknowledge(report, rate, load));
+    pub fn apply_acks(&mut self, client: &mut ConnectedClient, rate: TickRate, measures: &OverloadMeasures) {
+        client.unread_acks.drain(..).for_each(|report| self.acknowledge(report, rate, measures));
         client.round_trip = self.round_trip;
     }
 
@@ -139,14 +139,14 @@ impl SnapshotSender {
         &mut self,
         AckReport { acks, queueing, tick: now }: AckReport,
         rate: TickRate,
-        load: &Load,
+        measures: &OverloadMeasures,
     ) {
         self.sent.acknowledge(acks, |sent, packet| {
             self.round_trip.note(now.since(packet.tick));
             for item in sent.items_of(packet) {
                 match item {
-                    SentItem::Chunk { block, mask, .. } => self.client.acknowledge(block, mask, packet.tick),
-                    SentItem::Tombstone(id) => self.client.tombstones.acknowledge(id, packet.tick),
+                    SentItem::Chunk { block, mask, .. } => self.view.acknowledge(block, mask, packet.tick),
+                    SentItem::Tombstone(id) => self.view.tombstones.acknowledge(id, packet.tick),
                     SentItem::Event(number) => self.events.acknowledge(number),
                     SentItem::ModelFragment { update, offset } => {
                         self.models.acknowledge(update, offset, now, rate)
@@ -159,7 +159,7 @@ impl SnapshotSender {
         });
         if let Some(budget) = &mut self.budget {
             // The client cannot tell the server's own delay from a queue on its link.
-            let queueing = (queueing - load.send_delay.as_secs_f64()).max(0.0);
+            let queueing = (queueing - measures.send_delay.as_secs_f64()).max(0.0);
             budget.note_queueing(queueing, rate.seconds(self.round_trip.ticks), rate.seconds(now.0));
         }
     }
@@ -183,7 +183,7 @@ impl SnapshotSender {
         // The view and the priorities are updated even for a snapshot that is skipped.
         self.sent.forget_before(tick - IN_FLIGHT_SECONDS * rate.hz());
         self.events.take_new(shared.events, interest);
-        self.client.update(shared, interest);
+        self.view.update(shared, interest);
         let within = match coverage {
             Coverage::All => None,
             Coverage::Middle(fraction) => interest.middle(fraction),
@@ -195,24 +195,24 @@ impl SnapshotSender {
         self.models.prepare(shared.models, tick, rate);
         let eager_sends = if echo.is_some_and(|echo| echo.loss > LOSSY) { 2 } else { 1 };
         let events = self.events.due(eager_sends, lost_before);
-        plan.begin(&self.client, within, shared);
+        plan.begin(&self.view, within, shared);
 
         let Some(budget) = &mut self.budget else {
             plan.events.extend(events);
             return !is_loading;
         };
-        let fixed = plan.encode_predicted(shared, encoder, &self.models);
+        let predicted_bits = plan.encode_predicted(shared, encoder, &self.models);
         // After shed snapshots, one may use what they would have.
         let interval =
             shared.info.snapshot_interval() * f64::from(1 + std::mem::take(&mut self.shed_in_a_row));
-        let available = budget.available(rate.seconds(tick.0), interval, fixed / 8);
+        let available = budget.available(rate.seconds(tick.0), interval, predicted_bits / 8);
         let Some(bytes) = available.filter(|_| !is_loading) else {
-            plan.priorities.accumulate(&mut self.client, &plan.others, shared, interest);
+            plan.priorities.accumulate(&mut self.view, &plan.others, shared, interest);
             return false;
         };
         let fragment = self.models.due(lost_before).map_or(0, |(.., bits)| bits.len());
-        let room = (8 * bytes).saturating_sub(HEADER_BITS + fixed + fragment);
-        plan.fit(room, events, (&mut self.client, shared, interest), (encoder, &self.models));
+        let bits_left = (8 * bytes).saturating_sub(HEADER_BITS + predicted_bits + fragment);
+        plan.fit(bits_left, events, (&mut self.view, shared, interest), (encoder, &self.models));
         true
     }
 
@@ -229,19 +229,19 @@ impl SnapshotSender {
         let (tick, rate, lost_before) = (shared.tick, shared.info.tick_rate, self.lost_before(shared));
         let predicted = plan.predicted.iter().map(|chunk| chunk.mask.count_ones()).sum();
         let header = SnapshotHeader { sequence: 0, tick, predicted, input_ack, echo };
-        let is_odd = self.models.updates_acked % 2 == 1;
-        let mut packer = DatagramPacker::new(header, is_odd, pool, &mut self.sent, |bytes| {
+        let model_parity = self.models.updates_acked % 2 == 1;
+        let mut packer = DatagramPacker::new(header, model_parity, pool, &mut self.sent, |bytes| {
             self.budget.iter_mut().for_each(|budget| budget.note_sent(bytes.len(), rate.seconds(tick.0)));
             send(bytes);
         });
-        let (mut encoded, mut similar) = (plan.runs.drain(..), BaselineMasks::new(rate));
+        let (mut encoded, mut baseline_masks) = (plan.runs.drain(..), BaselineMasks::new(rate));
         for planned in plan.predicted.iter().chain(&plan.others) {
             let whole = encoded.next().unwrap_or_else(|| encoder.chunk(planned, shared, &self.models));
             let (key, count) = (shared.chunk_key(planned), planned.mask.count_ones());
-            self.client.blocks[planned.block as usize].note_sent(planned.mask);
+            self.view.blocks[planned.block as usize].note_sent(planned.mask);
             self.models.note_uses(key, count);
             if whole.len() <= MAX_RUN_BITS {
-                packer.add_chunk(planned, &mut similar, (&encoder.bits, whole));
+                packer.add_chunk(planned, &mut baseline_masks, (&encoder.bits, whole));
             } else {
                 let (mut rest, mut most) =
                     (planned.mask, (count as usize * MAX_RUN_BITS / whole.len()).max(1));
@@ -252,7 +252,7 @@ impl SnapshotSender {
                     if run.len() > MAX_RUN_BITS && most > 1 {
                         most = (most * MAX_RUN_BITS / run.len()).max(1);
                     } else {
-                        packer.add_chunk(&part, &mut similar, (&encoder.bits, run));
+                        packer.add_chunk(&part, &mut baseline_masks, (&encoder.bits, run));
                         rest ^= mask;
                     }
                 }
@@ -265,7 +265,7 @@ impl SnapshotSender {
             }
         }
         for index in &plan.tombstones {
-            let tombstone = &mut self.client.tombstones.all[*index as usize];
+            let tombstone = &mut self.view.tombstones.all[*index as usize];
             tombstone.priority = 0.0;
             let item = SentItem::Tombstone(tombstone.id);
             packer.add(item, |writer, context| tombstone.write(writer, context, tick), (&encoder.bits, 0..0));

@@ -13,6 +13,9 @@ pub(in crate::server) enum Coverage {
 }
 
 impl Coverage {
+    /// Level 1 sends what is outside the middle half of the view in every second snapshot. Level 2 sends it in every
+    /// fourth, and what is outside the middle quarter in every second. Each higher level also skips more snapshots.
+    ///
     /// `number` counts snapshots from a start that differs between clients so that the ticks share the work.
     pub fn at(level: u32, number: u32, snapshot_hz: u32) -> Self {
         let period = level.saturating_sub(1).min(snapshot_hz / MIN_SNAPSHOT_HZ).max(1);

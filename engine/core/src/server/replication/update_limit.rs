@@ -7,8 +7,8 @@ use crate::state::schema::{TypeIndex, UpdateLimit};
 use crate::wire::mask::{SLOTS, slots};
 use crate::{Schema, Tick, TickRate};
 
-/// One turn in this many goes by weight. The others go by the wait alone, which bounds it.
-const TURNS_PER_WEIGHTED_TURN: u32 = 3;
+/// One release in this many goes by weight. The others go by the wait alone, which bounds it.
+const RELEASES_PER_WEIGHTED_RELEASE: u32 = 3;
 /// An urgent change may be lost, and a later change must not hold back its repeats.
 const URGENT_SECONDS: u32 = 1;
 
@@ -39,14 +39,17 @@ pub(super) struct UpdateQueue {
     kind: TypeIndex,
     /// How many updates may be sent now.
     credit: f32,
-    turns: u32,
+    /// Since the last weighted one.
+    releases: u32,
     /// By the type's blocks, and slot.
     objects: Vec<[QueuedObject; SLOTS]>,
+    /// Scratch: each held-back object's index among all blocks, among the type's, and its slot.
+    waiting: Vec<(usize, usize, usize)>,
 }
 
 impl UpdateQueue {
     pub fn new(kind: TypeIndex) -> Self {
-        Self { kind, credit: 0.0, turns: 0, objects: Vec::new() }
+        Self { kind, credit: 0.0, releases: 0, objects: Vec::new(), waiting: Vec::new() }
     }
 
     /// Sets the blocks' `held_back`, for the snapshot of `tick`, which follows that of `previous`.
@@ -66,7 +69,6 @@ impl UpdateQueue {
             block.held_back = (block.held_back | block.changed) & block.live;
             for slot in slots(block.held_back) {
                 let object = &mut objects[slot];
-
                 if block.changed >> slot & 1 == 1
                     && let Some(words) =
                         history.nth(block.entries[slot].track as usize).newest().and_then(|it| it.words)
@@ -78,26 +80,36 @@ impl UpdateQueue {
                     (object.weight, object.urgent_hash) = (weight, hash);
                 }
                 object.wait += 1;
-                if count <= UpdateLimit::FREE_OBJECTS || tick < object.urgent_until {
+                if count <= UpdateLimit::MAX_UNLIMITED_OBJECTS || tick < object.urgent_until {
                     object.release(block, slot);
                 }
             }
         }
         self.credit =
             self.credit.fract() + limit.per_second * (rate.seconds(tick.since(previous)) as f32).min(1.0);
-        for _ in 0..self.credit as u32 {
-            self.turns = (self.turns + 1) % TURNS_PER_WEIGHTED_TURN;
-            let is_weighted = self.turns == 0;
-            let order = |a: &QueuedObject, b: &QueuedObject| {
-                a.priority(is_weighted).total_cmp(&b.priority(is_weighted))
-            };
-            let of_type = blocks.iter_mut().filter(|it| it.kind == kind).zip(&mut self.objects);
-            let firsts = of_type.filter_map(|(block, objects)| {
-                let slot = slots(block.held_back).max_by(|a, b| order(&objects[*a], &objects[*b]))?;
-                Some((block, slot, &mut objects[slot]))
-            });
-            let Some((block, slot, object)) = firsts.max_by(|a, b| order(a.2, b.2)) else { break };
-            object.release(block, slot);
+        self.release_most_due(blocks, self.credit as u32);
+    }
+
+    fn release_most_due(&mut self, blocks: &mut [ObjectBlock], count: u32) {
+        let Self { kind, releases, objects, waiting, .. } = self;
+        let weighted = (*releases + count) / RELEASES_PER_WEIGHTED_RELEASE;
+        *releases = (*releases + count) % RELEASES_PER_WEIGHTED_RELEASE;
+        waiting.clear();
+        for (of_type, (at, block)) in blocks.iter().enumerate().filter(|(_, it)| it.kind == *kind).enumerate()
+        {
+            waiting.extend(slots(block.held_back).map(|slot| (at, of_type, slot)));
+        }
+        for (is_weighted, count) in [(true, weighted), (false, count - weighted)] {
+            let first = waiting.len().saturating_sub(count as usize);
+            if first < waiting.len() {
+                let priority = |&(_, of_type, slot): &(usize, usize, usize)| {
+                    objects[of_type][slot].priority(is_weighted)
+                };
+                waiting.select_nth_unstable_by(first, |a, b| priority(a).total_cmp(&priority(b)));
+            }
+            waiting
+                .drain(first..)
+                .for_each(|(at, of_type, slot)| objects[of_type][slot].release(&mut blocks[at], slot));
         }
     }
 }

@@ -176,8 +176,9 @@ impl SeatPolicy {
 
         let mut overdue = Vec::new();
         for client in clients.connected.values_mut().filter(|it| it.state.presence == Presence::Playing) {
+            let is_waiting = sim.state().game.is_waiting(&sim.state().world, client.state.player);
             let inactivity = &mut client.state.inactivity;
-            inactivity.seconds = if is_tolerated { 0 } else { inactivity.seconds + 1 };
+            inactivity.seconds = if is_tolerated { 0 } else { inactivity.seconds + u32::from(!is_waiting) };
             let is_due = !is_tolerated && inactivity.seconds + notice >= limit;
             let warning = is_due.then(|| inactivity.warning.map_or(notice, |left| left.saturating_sub(1)));
             if warning == Some(0) {

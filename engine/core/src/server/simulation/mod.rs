@@ -27,7 +27,7 @@ use clock::TickClock;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// Pruning the history reads old memory of every object.
+/// Pruning the history touches cold memory of every object, so it is not done in each tick.
 const PRUNE_INTERVAL_TICKS: u32 = 4;
 
 type FrameObserver<G> = Box<dyn FnMut(&G, &World, Frame) + Send>;

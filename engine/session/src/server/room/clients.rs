@@ -11,7 +11,7 @@ use crate::{TransportKind, TransportStats, greeting};
 use cinderkeep_engine::diagnostics::printable;
 use cinderkeep_engine::host::Participant;
 use cinderkeep_engine::host::ServerEvent;
-use cinderkeep_engine::internal::{Workers, for_each};
+use cinderkeep_engine::internal::{Workers, for_each_prefetched};
 use cinderkeep_engine::{ConnectionId, Game, Packet, PlayerId, Server};
 use core::net::SocketAddr;
 use std::collections::{BTreeMap, BTreeSet};
@@ -89,7 +89,7 @@ impl RoomClients {
     /// Everyone's packets, in order of arrival.
     pub fn receive(&mut self, now: Duration) -> impl Iterator<Item = (Duration, ConnectionId, Packet)> {
         let (buffers, clients) = (&mut [(&mut self.from_one, &mut self.from_all)], self.connected.iter_mut());
-        for_each(
+        for_each_prefetched(
             None,
             buffers,
             clients,
@@ -127,7 +127,7 @@ impl RoomClients {
         let count = self.connected.values().filter(|it| !it.unsent.is_empty()).count();
         let workers = workers.filter(|_| count >= MIN_CLIENTS_FOR_WORKERS);
         let clients = self.connected.values_mut().filter(|it| !it.unsent.is_empty());
-        for_each(
+        for_each_prefetched(
             workers,
             &mut vec![(); workers.map_or(1, Workers::threads)],
             clients,

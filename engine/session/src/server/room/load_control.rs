@@ -1,7 +1,7 @@
 //! Keeps a room's ticks on time. A room whose ticks take long gets more threads, and if that is not enough it sheds
 //! snapshots.
 
-use cinderkeep_engine::internal::Load;
+use cinderkeep_engine::internal::OverloadMeasures;
 use std::time::Duration;
 
 /// Each window's tick times are judged by their 87th percentile, so that a stall in one tick in eight changes nothing.
@@ -31,7 +31,7 @@ impl OverloadStep {
             Self::None => (Self::OwnThread, 0.5),
             Self::OwnThread => (Self::Workers, 0.85),
             Self::Workers => (Self::Shedding(1), 0.9),
-            Self::Shedding(level) => (Self::Shedding((level + 1).min(Load::MAX_SHEDDING)), 0.9),
+            Self::Shedding(level) => (Self::Shedding((level + 1).min(OverloadMeasures::MAX_SHEDDING)), 0.9),
         }
     }
 
@@ -43,6 +43,10 @@ impl OverloadStep {
             Self::Shedding(..=1) => (Self::Workers, 0.9),
             Self::Shedding(level) => (Self::Shedding(level - 1), 0.9),
         }
+    }
+
+    pub fn uses_workers(self) -> bool {
+        self >= Self::Workers
     }
 
     pub fn shedding(self) -> u32 {
@@ -95,7 +99,7 @@ impl LoadControl {
         // A room that is nearly idle skips the longer wait.
         let is_idle = share < below / 2.0;
         if self.calm_windows >= CALM_WINDOWS << if is_idle { 0 } else { self.doublings } {
-            if std::mem::replace(&mut self.has_stepped_back, true) {
+            if std::mem::replace(&mut self.has_stepped_back, less != self.step) {
                 self.doublings = 0;
             }
             (self.step, self.calm_windows) = (less, 0);
@@ -151,11 +155,19 @@ mod tests {
     }
 
     #[test]
+    fn a_first_overload_does_not_lengthen_the_wait_to_step_back() {
+        let mut room = Room::of(2);
+        room.run(10, |_| 1);
+        assert_eq!(room.run(2, |_| 15), OverloadStep::OwnThread);
+        assert_eq!(room.control.doublings, 0);
+    }
+
+    #[test]
     fn a_slow_simulation_costs_a_few_players_no_snapshots() {
         let mut room = Room::of(2);
         assert_eq!(room.run(10, |_| 30), OverloadStep::OwnThread);
         room.clients = 100;
-        assert_eq!(room.run(10, |_| 30), OverloadStep::Shedding(Load::MAX_SHEDDING));
+        assert_eq!(room.run(10, |_| 30), OverloadStep::Shedding(OverloadMeasures::MAX_SHEDDING));
         room.clients = 2;
         assert_eq!(room.run(10, |_| 30), OverloadStep::OwnThread);
     }

@@ -9,7 +9,7 @@ use crate::server::download_rate::DownloadRate;
 use crate::server::joining::JoiningClient;
 use crate::server::matches::{Match, catch_panic};
 use crate::server::registry::{REPORT_INTERVAL, RoomRegistry};
-use cinderkeep_engine::internal::{Load, Workers};
+use cinderkeep_engine::internal::{OverloadMeasures, Workers};
 use cinderkeep_engine::{Game, Packet};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -140,7 +140,7 @@ impl<G: Game> Room<G> {
 
     pub fn sleep(&mut self, now: Duration) {
         (self.clock.origin, self.load) = Default::default();
-        self.apply_load();
+        self.apply_overload_measures();
         self.report(now);
     }
 
@@ -175,7 +175,7 @@ impl<G: Game> Room<G> {
         let (clients, threads) =
             (self.clients.count_connected(), self.workers.as_ref().map_or(1, |it| it.threads()));
         if self.load.add(TimedTick { time: ended - woke, ended, interval, clients, threads }) {
-            self.apply_load();
+            self.apply_overload_measures();
         }
         self.the_match.server.do_deferred_work();
     }
@@ -188,10 +188,14 @@ impl<G: Game> Room<G> {
         self.workers = Some(workers);
     }
 
-    fn apply_load(&mut self) {
+    fn apply_overload_measures(&mut self) {
         let LoadControl { step, tick_time: send_delay, .. } = self.load;
-        let workers = self.workers.clone().filter(|_| step >= OverloadStep::Workers);
-        self.the_match.server.set_load(Load { workers, shedding: step.shedding(), send_delay });
+        let workers = self.workers.clone().filter(|_| step.uses_workers());
+        self.the_match.server.set_overload_measures(OverloadMeasures {
+            workers,
+            shedding: step.shedding(),
+            send_delay,
+        });
     }
 
     /// While any room has a download, each reports its clients' load and takes its part of the rate.
@@ -286,7 +290,7 @@ impl<G: Game> Room<G> {
         let server = &mut self.the_match.server;
         self.clients.note_admissions(server, &self.name);
         let has_events = self.clients.handle_events(server, &self.name, now);
-        let workers = self.workers.as_deref().filter(|_| self.load.step >= OverloadStep::Workers);
+        let workers = self.workers.as_deref().filter(|_| self.load.step.uses_workers());
         self.clients.transmit(server, workers, &mut self.counted);
         if has_events {
             self.report(now);

@@ -1,8 +1,7 @@
-//! How a server copes with ticks that take long. It has no clock or threads, so its driver decides.
+//! A loop that several threads share.
 
 use arrayvec::ArrayVec;
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::Mutex;
 
 /// How many items a thread takes at a time.
 const BATCH: usize = 8;
@@ -18,31 +17,10 @@ pub trait Workers: Send + Sync {
     fn run(&self, job: &(dyn Fn() + Sync));
 }
 
-/// What a driver tells its server.
-#[derive(Clone, Default)]
-pub struct Load {
-    /// Threads to write snapshots on. Each client is sent the same bytes with or without them.
-    pub workers: Option<Arc<dyn Workers>>,
-    /// How much of the snapshots to leave out, from 0 to [`Self::MAX_SHEDDING`].
-    pub shedding: u32,
-    /// How long a tick takes until its last packet has left.
-    pub send_delay: Duration,
-}
-
-impl Load {
-    /// At this level one snapshot in five is sent, but at least twelve a second.
-    pub const MAX_SHEDDING: u32 = 6;
-
-    /// How many threads work.
-    pub fn threads(&self) -> usize {
-        self.workers.as_ref().map_or(1, |workers| workers.threads().max(1))
-    }
-}
-
 /// Calls `work` for every item. Each thread has one of `states`, which is not empty, and takes items as it becomes free.
 ///
 /// `prefetch` is first called for a few items with depth 0, then with 1 and 2. Each depth may read what the last fetched.
-pub fn for_each<S: Send, T>(
+pub fn for_each_prefetched<S: Send, T>(
     workers: Option<&dyn Workers>,
     states: &mut [S],
     items: impl Iterator<Item = T> + Send,
