@@ -33,50 +33,62 @@ impl Visitor {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct MuteId(u64);
 
+#[derive(Debug)]
+pub(crate) struct Mute {
+    pub of: Visitor,
+    pub until: Duration,
+    /// Then only the operator can lift or replace it.
+    pub is_by_operator: bool,
+}
+
 /// Clones share their state. Times are those of [`Services::now`](crate::Services::now).
 #[derive(Clone, Debug, Default)]
 pub struct Moderation(Arc<Mutex<State>>);
 
 #[derive(Debug, Default)]
 struct State {
-    /// Each with its end.
-    mutes: BTreeMap<MuteId, (Visitor, Duration)>,
+    mutes: BTreeMap<MuteId, Mute>,
     last_mute: MuteId,
     /// The newest last, each with when they left.
     leavers: VecDeque<(Visitor, Duration)>,
 }
 
 impl Moderation {
-    pub(crate) fn mute(&self, visitor: Visitor, until: Duration) -> MuteId {
+    pub(crate) fn mute(&self, mute: Mute, now: Duration) -> MuteId {
         let State { mutes, last_mute, .. } = &mut *self.0.lock();
+        mutes.retain(|_, it| now < it.until);
         if mutes.len() == MAX_MUTES {
             mutes.pop_first();
         }
         last_mute.0 += 1;
-        mutes.insert(*last_mute, (visitor, until));
+        mutes.insert(*last_mute, mute);
         *last_mute
     }
 
     /// A mute that covers `visitor` only by address stays, since it is someone else's.
     pub(crate) fn unmute(&self, mute: MuteId, visitor: &Visitor) {
-        self.0.lock().mutes.retain(|id, (muted, _)| *id != mute || muted.key != visitor.key);
+        self.0.lock().mutes.retain(|id, it| *id != mute || it.of.key != visitor.key);
     }
 
     /// Lifts the mutes that were given under `name`, for someone who is not here. Returns whether there were any.
     pub fn unmute_named(&self, name: &str, now: Duration) -> bool {
         let (mutes, name) = (&mut self.0.lock().mutes, name.to_lowercase());
-        mutes.extract_if(.., |_, (it, until)| now < *until && it.name.to_lowercase() == name).count() > 0
+        mutes.extract_if(.., |_, it| now < it.until && it.of.name.to_lowercase() == name).count() > 0
     }
 
     pub(crate) fn is_in_force(&self, mute: MuteId, now: Duration) -> bool {
-        self.0.lock().mutes.get(&mute).is_some_and(|(_, until)| now < *until)
+        self.0.lock().mutes.get(&mute).is_some_and(|it| now < it.until)
+    }
+
+    pub(crate) fn is_by_operator(&self, mute: MuteId) -> bool {
+        self.0.lock().mutes.get(&mute).is_some_and(|it| it.is_by_operator)
     }
 
     /// The longest mute that covers a newcomer.
     pub(crate) fn mute_of(&self, visitor: &Visitor, now: Duration) -> Option<MuteId> {
         let state = self.0.lock();
-        let covering = state.mutes.iter().filter(|(_, (muted, until))| now < *until && muted.may_be(visitor));
-        covering.max_by_key(|(_, (_, until))| *until).map(|(id, _)| *id)
+        let covering = state.mutes.iter().filter(|(_, it)| now < it.until && it.of.may_be(visitor));
+        covering.max_by_key(|(_, it)| it.until).map(|(id, _)| *id)
     }
 
     pub(crate) fn note_leaver(&self, visitor: Visitor, now: Duration) {
@@ -93,5 +105,19 @@ impl Moderation {
         let (state, name) = (self.0.lock(), name.to_lowercase());
         let recent = state.leavers.iter().filter(|(_, at)| now < *at + LEAVER_MEMORY);
         recent.map(|(it, _)| it).filter(|it| it.name.to_lowercase() == name).cloned().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mutes_that_have_ended_push_out_none_that_is_in_force() {
+        let (moderation, seconds) = (Moderation::default(), Duration::from_secs);
+        let until = |until| Mute { of: Visitor::default(), until, is_by_operator: true };
+        let lasting = moderation.mute(until(Duration::MAX), Duration::ZERO);
+        (0..2 * MAX_MUTES as u64).for_each(|now| _ = moderation.mute(until(seconds(now + 1)), seconds(now)));
+        assert!(moderation.is_in_force(lasting, seconds(5_000)));
     }
 }

@@ -20,6 +20,7 @@ pub struct Cinderkeep {
     next_map: Option<String>,
     pub(crate) harmless: bool,
     reported_hits: bool,
+    pub(crate) seats: Option<u32>,
     /// The places of the map's pickups, from left to right.
     pickup_places: Arc<[Vec2]>,
     /// Built when a bot first needs it, and shared by all clones.
@@ -35,6 +36,7 @@ pub struct Setup {
     next_map: Option<String>,
     harmless: bool,
     reported_hits: bool,
+    seats: Option<u32>,
 }
 
 impl Cinderkeep {
@@ -50,6 +52,7 @@ impl Cinderkeep {
             next_map: None,
             harmless: false,
             reported_hits: false,
+            seats: None,
             nav_graph,
         }
     }
@@ -85,6 +88,12 @@ impl Cinderkeep {
     #[must_use]
     pub fn with_reported_hits(self) -> Self {
         Self { reported_hits: true, ..self }
+    }
+
+    /// Sets how many players the room holds, so that no side can take every seat.
+    #[must_use]
+    pub fn with_seats(self, seats: u32) -> Self {
+        Self { seats: Some(seats), ..self }
     }
 
     pub fn has_reported_hits(&self) -> bool {
@@ -148,9 +157,9 @@ impl Cinderkeep {
     }
 
     fn with_setup(map: Map, setup: Setup) -> Self {
-        let Setup { rules, harmless, reported_hits, .. } = setup;
+        let Setup { rules, harmless, reported_hits, seats, .. } = setup;
         let next_map = setup.next_map.as_deref().map(Map::clean_name);
-        Self { rules, next_map, harmless, reported_hits, ..Self::on(map) }
+        Self { rules, next_map, harmless, reported_hits, seats, ..Self::on(map) }
     }
 
     /// Whether the map has a pickup within `reach` of `place` along each axis.
@@ -223,6 +232,10 @@ impl Game for Cinderkeep {
         Some(interest::view(&self.map, world, player))
     }
 
+    fn is_waiting(&self, world: &World, player: PlayerId) -> bool {
+        !self.allows_spawns(world) && world.owned_by::<PlayerCharacter>(player).is_none()
+    }
+
     fn setup(&self) -> Setup {
         Setup {
             map_name: self.map.name().to_owned(),
@@ -231,6 +244,7 @@ impl Game for Cinderkeep {
             next_map: self.next_map.clone(),
             harmless: self.harmless,
             reported_hits: self.reported_hits,
+            seats: self.seats,
         }
     }
 

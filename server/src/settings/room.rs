@@ -43,7 +43,7 @@ pub struct RoomSettings {
     #[arg(long, default_value_t = false)]
     always_on: bool,
 
-    /// The map to play first: a built-in one or a Tiled file [default: keep, or court for goals]
+    /// The map to play first: a built-in one or a Tiled file [default: keep, or one that suits the mode]
     #[arg(long, value_name = "NAME|FILE")]
     pub map: Option<PathBuf>,
 

@@ -20,7 +20,7 @@ impl<S: Services> RoomHost<S> {
         let visitor = Visitor { name: login.name().into(), key, address: login.address() };
         let is_owner = setup.settings.owner_token.is_some_and(|token| token == login.credentials());
         let role = if is_owner { Role::Owner } else { role_of(key, &setup.settings) };
-        // These may share an address with someone who was removed.
+        // These may share an address with someone who was removed or muted.
         let is_exempt = role != Role::Player;
         self.barred.retain(|(_, until)| now < *until);
         let bars = self.barred.iter().filter(|(barred, _)| !is_exempt && barred.may_be(&visitor));
@@ -30,7 +30,8 @@ impl<S: Services> RoomHost<S> {
                 .refuse(&format!("you were removed from this match, and can come back in {minutes} min"));
         }
         let is_listed = is_exempt || key.is_some_and(|it| setup.settings.reserved.contains(&it));
-        let mute = setup.moderation.mute_of(&visitor, now).filter(|_| !is_exempt);
+        let address = visitor.address.filter(|_| !is_exempt);
+        let mute = setup.moderation.mute_of(&Visitor { address, ..visitor.clone() }, now);
         let is_known = is_listed || setup.settings.server.password.is_some();
         let member = Member { visitor, role, is_known, mute, ..Member::default() };
         if is_listed { login.accept_with_reserved_seat(member) } else { login.accept(member) }

@@ -4,6 +4,7 @@ use super::RoomHost;
 use super::announcements::tell;
 use super::rotation::NextMap;
 use super::voting::Proposal;
+use crate::moderation::Mute;
 use crate::{Services, check_setting};
 use cinderkeep_engine::{PlayerId, Stage};
 use cinderkeep_sim::control::{MatchCommand, Role, Setting, When};
@@ -12,8 +13,6 @@ use std::time::Duration;
 
 const BAN_DURATION: Duration = Duration::from_hours(24);
 const MUTE_DURATION: Duration = Duration::from_hours(1);
-/// A kick by vote keeps its target out for a while, or the vote would be pointless.
-const VOTE_KICK_DURATION: Duration = Duration::from_mins(10);
 /// Bots cost the operator CPU, so a vote can ask for no more than this or the operator's own number.
 const MAX_VOTED_BOTS: u32 = 12;
 
@@ -58,36 +57,6 @@ impl<S: Services> RoomHost<S> {
         Ok(())
     }
 
-    /// Ends the open vote if it is decided, and returns whether it was.
-    pub(super) fn close_vote(&mut self, stage: &mut Stage<'_, Cinderkeep>) -> bool {
-        let Some((proposal, count, has_passed)) = self.voting.take_result(stage.tick()) else { return false };
-        let Proposal { command, question, target } = proposal;
-        let (result, yes, no) = (if has_passed { "passed" } else { "failed" }, count.yes, count.no);
-        if let Some(room) = &self.name {
-            tracing::info!(%room, question, yes, no, voters = count.voters, "vote {result}");
-        }
-        tell(stage, self.members.ids(), &format!("Vote {result}, {yes} to {no}: {question}."));
-        match target.filter(|_| has_passed) {
-            Some(visitor) => {
-                // They may have left, and come back under another id.
-                let is_them = |(player, key)| {
-                    Some(player) == command.target() || (key == visitor.key && visitor.key.is_some())
-                };
-                let seats = self.members.all.iter().filter(|(id, it)| is_them((**id, it.visitor.key)));
-                for player in Vec::from_iter(seats.map(|(id, _)| *id)) {
-                    self.members.kick(stage, player, "you were voted out of this match");
-                }
-                self.bar(visitor, VOTE_KICK_DURATION);
-            }
-            None if has_passed => {
-                self.has_players_changes |= matches!(command, MatchCommand::Change(..));
-                self.execute(stage, &command, "a vote");
-            }
-            None => {}
-        }
-        true
-    }
-
     /// Whether someone in `role` may ask for `command`. The operator has no role.
     pub(super) fn check(
         &self,
@@ -100,9 +69,16 @@ impl<S: Services> RoomHost<S> {
         }
         let Some(target) = command.target() else { return Ok(()) };
         let target = self.members.all.get(&target).ok_or("That player is not here.")?;
+        let is_muted_by_operator = target.mute.is_some_and(|it| self.setup.moderation.is_by_operator(it));
         match role {
             Some(role) if target.role != Role::Player && target.role >= role => {
                 Err("That cannot be done to the host or a moderator.".into())
+            }
+            Some(_)
+                if is_muted_by_operator
+                    && matches!(command, MatchCommand::Mute(_) | MatchCommand::Unmute(_)) =>
+            {
+                Err("The operator has muted that player.".into())
             }
             _ => Ok(()),
         }
@@ -187,8 +163,8 @@ impl<S: Services> RoomHost<S> {
                 }
                 self.members.kick(stage, player, &format!("you were banned for a day by {by}"));
             }
-            MatchCommand::Mute(player) => self.set_mute(stage, player, Some(MUTE_DURATION)),
-            MatchCommand::Unmute(player) => self.set_mute(stage, player, None),
+            MatchCommand::Mute(player) => self.set_mute(stage, player, Some(MUTE_DURATION), false),
+            MatchCommand::Unmute(player) => self.set_mute(stage, player, None, false),
         }
     }
 
@@ -198,12 +174,14 @@ impl<S: Services> RoomHost<S> {
         stage: &Stage<'_, Cinderkeep>,
         player: PlayerId,
         duration: Option<Duration>,
+        is_by_operator: bool,
     ) {
         let (visitor, now, moderation) =
             (self.members.visitor_as_voter(stage.world(), player), self.now(), &self.setup.moderation);
         let Some((member, visitor)) = self.members.all.get_mut(&player).zip(visitor) else { return };
         member.mute.into_iter().for_each(|old| moderation.unmute(old, &visitor));
-        member.mute = duration.map(|it| moderation.mute(visitor, now.saturating_add(it)));
+        let until = duration.map(|it| now.saturating_add(it));
+        member.mute = until.map(|until| moderation.mute(Mute { of: visitor, until, is_by_operator }, now));
         self.members.has_changed = true;
     }
 

@@ -4,10 +4,9 @@ use super::vote::Voter;
 use crate::moderation::MuteId;
 use crate::{Moderation, Visitor};
 use cinderkeep_engine::{ConnectionId, PlayerId, Stage, World};
-use cinderkeep_session::address_group;
+use cinderkeep_session::{address_group, is_private};
 use cinderkeep_sim::control::{PeopleInfo, Role};
-use cinderkeep_sim::{Cinderkeep, Nickname, PlayerSession, nickname_for};
-use core::net::IpAddr;
+use cinderkeep_sim::{Cinderkeep, Nickname, PlayerSession, Team, nickname_for};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -31,20 +30,12 @@ pub struct Member {
 impl Member {
     /// Strangers from one address count as one person. Those on the local network are no strangers.
     pub(super) fn voter(&self, player: PlayerId) -> Voter {
-        match (self.visitor.address.filter(|it| !self.is_known && !is_local(*it)), self.visitor.key) {
+        match (self.visitor.address.filter(|it| !self.is_known && !is_private(*it)), self.visitor.key) {
             (Some(address), _) => Voter::Address(address_group(address)),
             (None, Some(key)) => Voter::Key(key),
             (None, None) => Voter::Player(player),
         }
     }
-}
-
-fn is_local(address: IpAddr) -> bool {
-    address.is_loopback()
-        || match address {
-            IpAddr::V4(it) => it.is_private() || it.is_link_local(),
-            IpAddr::V6(it) => it.is_unique_local() || it.is_unicast_link_local(),
-        }
 }
 
 #[derive(Default)]
@@ -147,4 +138,9 @@ impl Members {
             roles: those(|it| it.role != Role::Player).map(|(id, it)| (*id, it.role)).collect(),
         }
     }
+}
+
+pub(super) fn people_on(world: &World, team: Team) -> Vec<PlayerId> {
+    let side = world.iter::<PlayerSession>().filter(|(_, it)| it.team == team && !it.is_bot);
+    side.map(|(_, it)| it.player).collect()
 }

@@ -15,6 +15,7 @@ mod results;
 mod rotation;
 mod statistics;
 mod tally;
+mod teammate_positions;
 mod vote;
 mod voting;
 
@@ -75,6 +76,7 @@ impl<S: Services> RoomHost<S> {
         let (settings, playlist) = (&setup.settings, setup.playlist.clone());
         let next = playlist.next(settings.rules.mode).map();
         let game = playlist.first.latest().with_rules(settings.rules).with_next_map(next.name());
+        let game = game.with_seats(settings.server.max_players);
         let game = if settings.reported_hits { game.with_reported_hits() } else { game };
         let bots = Bots::new(settings.bots, settings.skill, seed, S::prepare_routes);
         let host = Self {
@@ -197,7 +199,7 @@ impl<S: Services> Host<Cinderkeep> for RoomHost<S> {
         }
         self.announce(stage, &arrivals);
         self.pings.before_tick(stage);
-        callouts::send_teammate_positions(stage);
+        teammate_positions::send_teammate_positions(stage);
     }
 
     fn after_tick(&mut self, context: &mut HostContext<'_, Cinderkeep>) {

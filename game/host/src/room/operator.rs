@@ -34,7 +34,7 @@ impl<S: Services> RoomHost<S> {
         duration: Option<Duration>,
     ) -> bool {
         let was_muted = self.members.all.get(&player).is_some_and(|it| it.mute.is_some());
-        self.set_mute(stage, player, duration);
+        self.set_mute(stage, player, duration, true);
         if duration.is_some() != was_muted {
             tell(
                 stage,

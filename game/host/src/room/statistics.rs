@@ -3,7 +3,7 @@
 use cinderkeep_engine::host::HostContext;
 use cinderkeep_engine::{PlayerId, Tick, World};
 use cinderkeep_sim::control::{Award, AwardKind, MatchStats};
-use cinderkeep_sim::{Cinderkeep, Hit, Kill, PlayerSession, Shot};
+use cinderkeep_sim::{Cause, Cinderkeep, Hit, Kill, PlayerSession, Shot};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -39,7 +39,9 @@ impl Statistics {
         for hit in context.events::<Hit>() {
             let Some(attacker) = hit.attacker.filter(|it| *it != hit.victim) else { continue };
             let PlayerStatistics { stats, last_hit_at, .. } = self.players.entry(attacker).or_default();
-            stats.hits = stats.hits.saturating_add((std::mem::replace(last_hit_at, now) != now).into());
+            if matches!(hit.cause, Cause::Weapon(_)) && std::mem::replace(last_hit_at, now) != now {
+                stats.hits = stats.hits.saturating_add(1);
+            }
             stats.damage = stats.damage.saturating_add(hit.damage.into());
         }
         for kill in context.events::<Kill>() {

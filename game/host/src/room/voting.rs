@@ -1,16 +1,20 @@
-//! A room's votes: who may call one, and what everyone is told of it.
+//! A room's votes: who may call one, what everyone is told of it, and what its result does.
 
+use super::RoomHost;
+use super::announcements::tell;
 use super::members::Members;
 use super::vote::{MIN_KICK_VOTERS, Vote, VoteCount, Voter};
-use crate::Visitor;
+use crate::{Services, Visitor};
 use cinderkeep_engine::{PlayerId, Stage, Tick};
 use cinderkeep_sim::control::{Ballot, MatchCommand, OpenVote, VoteStatus};
 use cinderkeep_sim::{Cinderkeep, Nickname};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 const VOTE_SECONDS: u32 = 25;
 /// From one call to the same voter's next, unless they are alone.
 const COOL_DOWN_SECONDS: u32 = 60;
+/// A kick by vote keeps its target out for a while, or the vote would be pointless.
+const VOTE_KICK_DURATION: Duration = Duration::from_mins(10);
 
 /// What is voted on.
 pub(super) struct Proposal {
@@ -109,5 +113,37 @@ impl Voting {
             });
             stage.send([player], &VoteStatus(status)).expect("a question is one line");
         }
+    }
+}
+
+impl<S: Services> RoomHost<S> {
+    /// Ends the open vote if it is decided, and returns whether it was.
+    pub(super) fn close_vote(&mut self, stage: &mut Stage<'_, Cinderkeep>) -> bool {
+        let Some((proposal, count, has_passed)) = self.voting.take_result(stage.tick()) else { return false };
+        let Proposal { command, question, target } = proposal;
+        let (result, yes, no) = (if has_passed { "passed" } else { "failed" }, count.yes, count.no);
+        if let Some(room) = &self.name {
+            tracing::info!(%room, question, yes, no, voters = count.voters, "vote {result}");
+        }
+        tell(stage, self.members.ids(), &format!("Vote {result}, {yes} to {no}: {question}."));
+        match target.filter(|_| has_passed) {
+            Some(visitor) => {
+                // They may have left, and come back under another id.
+                let is_them = |(player, key)| {
+                    Some(player) == command.target() || (key == visitor.key && visitor.key.is_some())
+                };
+                let seats = self.members.all.iter().filter(|(id, it)| is_them((**id, it.visitor.key)));
+                for player in Vec::from_iter(seats.map(|(id, _)| *id)) {
+                    self.members.kick(stage, player, "you were voted out of this match");
+                }
+                self.bar(visitor, VOTE_KICK_DURATION);
+            }
+            None if has_passed => {
+                self.has_players_changes |= matches!(command, MatchCommand::Change(..));
+                self.execute(stage, &command, "a vote");
+            }
+            None => {}
+        }
+        true
     }
 }

@@ -113,7 +113,11 @@ impl TestRoom {
     }
 
     pub fn seeded(settings: MatchSettings, seed: u64) -> Self {
-        let settings = MatchSettings { inactivity_limit: None, owner_token: Some(OWNER_TOKEN), ..settings };
+        Self::with_inactivity_limit(MatchSettings { inactivity_limit: None, ..settings }, seed)
+    }
+
+    pub fn with_inactivity_limit(settings: MatchSettings, seed: u64) -> Self {
+        let settings = MatchSettings { owner_token: Some(OWNER_TOKEN), ..settings };
         let (services, network) =
             (TestServices::default(), SandboxNetwork::new("rtt=60,jitter=10,loss=2".parse().unwrap(), seed));
         let (rooms, setups) = HostSettings::single("Keep", settings).start_with(&services).unwrap();

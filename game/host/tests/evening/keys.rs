@@ -79,6 +79,22 @@ fn a_mute_silences_chat_and_emotes_follows_key_and_address_and_ends_in_time() {
 }
 
 #[test]
+fn the_operators_mute_is_neither_lifted_nor_shortened_by_others_and_holds_a_moderator_who_rejoins() {
+    let mut it = TestRoom::new(MatchSettings { moderators: vec![key_of("Mod")], ..MatchSettings::default() });
+    let (owner, moderator) = (it.join_as_owner(), it.join(1, "Mod"));
+    let target = it.info(moderator).you;
+    it.as_operator(move |host, stage| host.mute(stage, target, Some(Duration::MAX)));
+    for command in [MatchCommand::Unmute(target), MatchCommand::Mute(target)] {
+        it.call(owner, &command);
+        assert_eq!(it.last_line(owner), "The operator has muted that player.");
+    }
+    it.leave(moderator);
+    let moderator = it.join(2, "Mod");
+    it.say(moderator, "spam");
+    assert_eq!(it.last_line(moderator), "You are muted.");
+}
+
+#[test]
 fn someone_who_has_left_is_remembered_for_a_quarter_of_an_hour() {
     let mut it = TestRoom::new(MatchSettings::default());
     let eve = it.join(4, "Eve");

@@ -4,7 +4,7 @@ use crate::harness::*;
 use cinderkeep_engine::{Sandbox, Watch};
 use cinderkeep_host::MatchSettings;
 use cinderkeep_sim::control::{AwardKind, MatchReport, PollPick};
-use cinderkeep_sim::{Bot, GiveUp, Hit, Kill, MatchRules, Shot, Skill};
+use cinderkeep_sim::{Bot, Cause, GiveUp, Hit, Kill, MatchRules, Shot, Skill};
 use std::time::Duration;
 
 fn short(settings: MatchSettings) -> TestRoom {
@@ -23,6 +23,9 @@ fn the_report_has_the_figures_that_the_servers_events_add_up_to() {
     #[derive(Default)]
     struct Counted {
         shots: u32,
+        hits: u32,
+        has_hit: bool,
+        other_hits: u32,
         damage: u32,
         lives: Vec<u32>,
     }
@@ -34,6 +37,13 @@ fn the_report_has_the_figures_that_the_servers_events_add_up_to() {
     on_server.on_event::<Hit>(move |it, hit, _| {
         it.damage += u32::from(hit.damage) * u32::from(hit.attacker == Some(ada) && hit.victim != ada)
     });
+    on_server.on_event::<Hit>(move |it, hit, _| {
+        let is_hers = hit.attacker == Some(ada) && hit.victim != ada;
+        match hit.cause {
+            Cause::Weapon(_) => it.has_hit |= is_hers,
+            _ => it.other_hits += u32::from(is_hers),
+        }
+    });
     on_server.on_event::<Kill>(move |it, kill, _| match kill.victim == ada {
         true => it.lives.push(0),
         false => *it.lives.last_mut().unwrap() += u32::from(kill.killer == Some(ada)),
@@ -42,6 +52,7 @@ fn the_report_has_the_figures_that_the_servers_events_add_up_to() {
     on_client.on_rpc::<MatchReport>(|report, new, _| *report = Some(new));
     for _ in 0..92 * 60 {
         on_server.dispatch(sandbox.server_mut().scene(), &mut counted);
+        counted.hits += u32::from(std::mem::take(&mut counted.has_hit));
         sandbox.advance(Duration::from_secs(1) / 60);
         let client = sandbox.client(seat);
         let input = bot.think(client.game().unwrap(), client.scene().unwrap().world(), ada, 1.0 / 60.0);
@@ -52,6 +63,7 @@ fn the_report_has_the_figures_that_the_servers_events_add_up_to() {
     let (stats, best_life) = (stats.unwrap(), counted.lives.into_iter().max().unwrap());
     assert_eq!((stats.shots, stats.damage, stats.best_streak), (counted.shots, counted.damage, best_life));
     assert!(best_life > 1 && (1..stats.shots).contains(&stats.hits), "{stats:?}");
+    assert_eq!((stats.hits, counted.other_hits > 0), (counted.hits, true), "only shots count as hits");
     let most_damage = awards.iter().find(|it| it.kind == AwardKind::MostDamage).unwrap();
     assert_eq!((most_damage.player, most_damage.value, awards.len()), (ada, stats.damage, 4));
 }

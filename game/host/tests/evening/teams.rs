@@ -42,6 +42,37 @@ fn a_crowd_cannot_all_join_one_side_and_a_side_that_does_not_play_is_ignored() {
 }
 
 #[test]
+fn no_side_takes_every_seat_of_a_small_room() {
+    for seats in [2, 3] {
+        let rules = MatchRules { mode: Mode::Teams, ..MatchRules::default() };
+        let mut settings = MatchSettings { rules, ..MatchSettings::default() };
+        settings.server.max_players = seats.into();
+        let mut it = TestRoom::new(settings);
+        for client in Vec::from_iter((0..seats).map(|host| it.join(host + 1, &format!("P{host}")))) {
+            it.call(client, &ChooseTeam(Red));
+        }
+        assert_eq!(sides(&mut it)[0], [vec![Red; usize::from(seats) - 1], vec![Blue]].concat());
+    }
+}
+
+#[test]
+fn waiting_for_the_next_round_is_not_inactivity() {
+    let rules = MatchRules { mode: Mode::Survival, ..MatchRules::default() };
+    let inactivity_limit = Some(std::time::Duration::from_secs(30));
+    let mut it = TestRoom::with_inactivity_limit(
+        MatchSettings { rules, inactivity_limit, ..MatchSettings::default() },
+        1,
+    );
+    let clients = [1, 2, 3].map(|host| it.connect(host, request(&format!("P{host}"))));
+    it.run(6.0);
+    it.call(clients[0], &GiveUp);
+    it.run(24.5);
+    assert!(it.is_spectating(clients[1]));
+    it.run(10.0);
+    assert!(!it.is_spectating(clients[0]));
+}
+
+#[test]
 fn against_bots_all_people_share_a_side_and_there_is_a_bot_for_each_unless_a_number_is_set() {
     let mut it = teams(0);
     let (owner, bo) = (it.join_as_owner(), it.join(1, "Bo"));

@@ -25,7 +25,7 @@ pub use skill::Skill;
 
 use crate::map::Platforms;
 use crate::tuning::bot::SkillTuning;
-use crate::{Cinderkeep, Hook, Input, PlayerCharacter, Prop};
+use crate::{Cinderkeep, Hook, Input, PlayerCharacter, PlayerSession, Prop};
 use cinderkeep_engine::{PlayerId, Random, Ref, Vec2, World};
 use combat::Combat;
 use nav::{LocalGraph, NavNode, PathSearch};
@@ -73,7 +73,12 @@ impl Bot {
         let held_prop = Prop::held_by(world, me).map(|(_, prop)| prop);
         let Self { random, local, search, patrol, life, skill, .. } = self;
         let is_whole = game.nav_graph().is_whole;
-        if !is_whole && local.update(game.map(), character, world.iter::<PlayerCharacter>().count(), dt) {
+        // A bot that plays through a client has a person's session, as have the others in its process.
+        let bots = || {
+            let is_bot = world.owned_by::<PlayerSession>(me).is_some_and(|(_, it)| it.is_bot);
+            world.iter::<PlayerSession>().filter(|(_, it)| it.is_bot == is_bot).count()
+        };
+        if !is_whole && local.update(game.map(), character, bots, dt) {
             *search = PathSearch::new(&local.graph);
             patrol.move_to(&local.graph);
             life.planner.invalidate();

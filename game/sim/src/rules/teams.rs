@@ -14,13 +14,19 @@ impl Behaviour<Cinderkeep> for Teams {
         if Round::is_decided(context.world()) {
             return;
         }
-        while let Some((session, team)) = next_move(context.world(), context.game()) {
-            let Some(session) = context.get_mut(session) else { return };
-            session.team = team;
-            let player = session.player;
-            // The character respawns at once, in its new colours and away from its old side.
-            if let Some((character, _)) = context.world().owned_by::<PlayerCharacter>(player) {
-                context.despawn(character);
+        loop {
+            let moves = next_moves(context.world(), context.game());
+            if moves.is_empty() {
+                return;
+            }
+            for (session, team) in moves {
+                let Some(session) = context.get_mut(session) else { return };
+                session.team = team;
+                let player = session.player;
+                // The character respawns at once, in its new colours and away from its old side.
+                if let Some((character, _)) = context.world().owned_by::<PlayerCharacter>(player) {
+                    context.despawn(character);
+                }
             }
         }
     }
@@ -40,11 +46,13 @@ pub(super) fn choose_team(context: &mut Context<'_>, player: PlayerId, ChooseTea
 
 impl Cinderkeep {
     /// Whether `player` may choose `team`. Those who have chosen a side may fill one place more than an even share of
-    /// the people, so that friends get together and yet a crowd cannot all join the winners.
+    /// the people, so that friends get together and yet a crowd cannot all join the winners. A seat is
+    /// always left for an opponent.
     pub fn is_open_to(&self, world: &World, player: PlayerId, team: Team) -> bool {
         let others = people(world).filter(|it| it.chosen_team == team && it.player != player).count();
         self.sides().any(|side| side == team)
             && !self.rules().people_against_bots
+            && (others == 0 || self.seats.is_none_or(|seats| others + 1 < seats as usize))
             && others <= people(world).count().div_ceil(self.sides().count())
     }
 
@@ -69,7 +77,8 @@ fn people(world: &World) -> impl Iterator<Item = &PlayerSession> {
     world.iter::<PlayerSession>().map(|(_, it)| it).filter(|it| !it.is_bot)
 }
 
-fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Team)> {
+/// First all who belong on a fixed side, then all who have no side, and then one at a time to even the sides.
+fn next_moves(world: &World, game: &Cinderkeep) -> Vec<(Ref<PlayerSession>, Team)> {
     let sessions = || world.iter::<PlayerSession>();
     // In a round with one life only newcomers are placed. A move would cost a life, or show the dead the other side.
     let allows_spawns = game.allows_spawns(world);
@@ -78,8 +87,9 @@ fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Te
     let fixed_side = |it: &PlayerSession| may_be_fixed(it).then(|| game.fixed_side(it)).flatten();
     let off_side =
         |(id, it): (_, &PlayerSession)| Some((id, fixed_side(it).filter(|side| *side != it.team)?));
-    if let Some(fixed_move) = sessions().filter(|(_, it)| may_move(it)).find_map(off_side) {
-        return Some(fixed_move);
+    let fixed_moves = Vec::from_iter(sessions().filter(|(_, it)| may_move(it)).filter_map(off_side));
+    if !fixed_moves.is_empty() {
+        return fixed_moves;
     }
 
     let on = |team: Team| sessions().filter(move |(_, it)| it.team == team);
@@ -89,8 +99,19 @@ fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Te
     let sides: Few<Team> = game.sides().skip(game.rules().people_against_bots.into()).collect();
     let weakest = sides.iter().copied().min_by_key(strength).unwrap_or_default();
     let is_movable = |(_, it): &(_, &PlayerSession)| may_move(it) && fixed_side(it).is_none();
-    let misplaced =
-        sessions().filter(is_movable).find(|(_, it)| it.team != weakest && !sides.contains(&it.team));
+    let mut misplaced = sessions()
+        .filter(is_movable)
+        .filter(|(_, it)| it.team != weakest && !sides.contains(&it.team))
+        .peekable();
+    if misplaced.peek().is_some() {
+        let mut strengths: Few<_> = sides.iter().map(|side| (strength(side), *side)).collect();
+        let mut place = |is_bot: bool| {
+            let ((players, people, _), side) = strengths.iter_mut().min_by_key(|(strength, _)| *strength)?;
+            (*players, *people) = (*players + 1, *people + usize::from(!is_bot));
+            Some(*side)
+        };
+        return misplaced.map(|(id, it)| (id, place(it.is_bot).unwrap_or_default())).collect();
+    }
     // Move whoever loses least: a bot, else a dead player, else the last to join. A player who is away
     // expects to return to the same side, and a carrier would drop what they carry.
     let mover = || {
@@ -101,5 +122,5 @@ fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Te
             (!game.is_carrier(world, it.player), it.is_bot, !it.is_away, it.respawn_at.is_some(), it.player)
         })
     };
-    misplaced.or_else(mover).map(|(id, _)| (id, weakest))
+    Vec::from_iter(mover().map(|(id, _)| (id, weakest)))
 }

@@ -61,9 +61,9 @@ fn in_a_team_match_both_sides_score_and_no_bot_is_stuck() {
 
 /// Its bots share the work on their local graphs, so each waits the longer the more they are.
 #[test]
-fn eighteen_bots_on_citadel_keep_moving_and_find_each_other() {
-    let mut sim = BotMatch::of(&Cinderkeep::on_built_in("citadel").unwrap(), 60, &Skill::ALL.repeat(6), 1);
-    let StuckTimer { longest_s, place, .. } = longest_stuck(&mut sim, 18, 120.0);
+fn forty_eight_bots_on_citadel_keep_moving_and_find_each_other() {
+    let mut sim = BotMatch::of(&Cinderkeep::on_built_in("citadel").unwrap(), 60, &Skill::ALL.repeat(16), 1);
+    let StuckTimer { longest_s, place, .. } = longest_stuck(&mut sim, 48, 120.0);
     assert!(longest_s <= STUCK_S, "stuck for {longest_s} s near {place}");
     assert!(sim.arena.events.kills.len() >= 5);
 }

@@ -175,7 +175,7 @@ fn the_template_is_playable_as_it_is_and_shows_every_class() {
     let report = cinderkeep_sim::MapReport::of(path).unwrap();
     assert_eq!([report.problems, report.warnings], [[""; 0]; 2]);
     let map = report.map.unwrap();
-    assert_eq!([map.spawns().len(), map.pickups().len(), map.props().len(), map.goals().len()], [4, 5, 3, 2]);
+    assert_eq!([map.spawns().len(), map.pickups().len(), map.props().len(), map.goals().len()], [4, 7, 4, 2]);
     assert_eq!([map.flag_stands().len(), map.jump_pads().len(), report.ramps], [2, 2, 18]);
     assert_eq!(map.spawn_teams(), [Team::Red, Team::Blue, Team::None, Team::None]);
     assert!(map.art().unwrap().is_added && !map.is_open() && map.is_unhookable(20, 1));

@@ -8,13 +8,15 @@ use crate::{Map, PlayerCharacter};
 use cinderkeep_engine::Vec2;
 
 const HALF_TILES: Vec2 = Vec2::new(48.0, 36.0);
-/// Simulated moves a second, shared by all players so that ticks stay short in a crowd.
+/// Simulated moves a second, shared by all bots so that ticks stay short in a crowd.
 const EFFORT_PER_S: f32 = 24_000.0;
 /// The effort is divided by at least this many.
 const FEWEST_SHARES: usize = 4;
 const FULL_EFFORT: u32 = 4_000;
 /// For a bot that is outside its graph, and waits for the next.
 const MIN_EFFORT: u32 = 600;
+/// With a small share of the effort, a graph is smaller rather than later than this.
+const REBUILD_S: f32 = 2.5;
 /// A rebuild starts once the bot has gone this share of the way to the graph's edge.
 const STALE_SHARE: f32 = 0.4;
 
@@ -24,7 +26,7 @@ pub(in crate::bot) struct LocalGraph {
     centre: Vec2,
     /// Every floor within this distance of the centre is in the graph.
     radius_tiles: f32,
-    /// Whether the build stopped at [`MIN_EFFORT`].
+    /// Whether the build stopped short of [`FULL_EFFORT`].
     is_partial: bool,
     next: Option<Rebuild>,
 }
@@ -34,21 +36,27 @@ struct Rebuild {
     builder: GraphBuilder,
     centre: Vec2,
     allowed: f32,
+    effort_per_s: f32,
 }
 
 impl LocalGraph {
-    /// Does the work of `dt` seconds for one of `players`. Returns whether the graph has changed.
-    pub fn update(&mut self, map: &Map, me: &PlayerCharacter, players: usize, dt: f32) -> bool {
+    /// Does the work of `dt` seconds for one of `bots`. Returns whether the graph has changed.
+    pub fn update(&mut self, map: &Map, me: &PlayerCharacter, bots: impl FnOnce() -> usize, dt: f32) -> bool {
         let strayed = me.position.distance(self.centre);
         self.next.take_if(|job| job.centre.distance(me.position) > HALF_TILES.y);
         if self.next.is_none() && (self.is_partial || strayed >= self.radius_tiles * STALE_SHARE) {
             let builder = GraphBuilder::around(map, me.position, HALF_TILES);
-            self.next = Some(Rebuild { builder, centre: me.position, allowed: 0.0 });
+            let effort_per_s = EFFORT_PER_S / bots().max(FEWEST_SHARES) as f32;
+            self.next = Some(Rebuild { builder, centre: me.position, allowed: 0.0, effort_per_s });
         }
         let Some(job) = &mut self.next else { return false };
         let is_lost = strayed >= self.radius_tiles;
-        let enough = if is_lost { MIN_EFFORT } else { FULL_EFFORT };
-        job.allowed += EFFORT_PER_S * dt.min(0.05) / players.max(FEWEST_SHARES) as f32;
+        let enough = if is_lost {
+            MIN_EFFORT
+        } else {
+            ((job.effort_per_s * REBUILD_S) as u32).clamp(MIN_EFFORT, FULL_EFFORT)
+        };
+        job.allowed += job.effort_per_s * dt.min(0.05);
         let is_done = job.builder.work_until(map, job.allowed as u32);
         let Some(job) = self.next.take_if(|job| is_done || job.builder.effort >= enough) else {
             return false;

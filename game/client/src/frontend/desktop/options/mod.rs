@@ -80,7 +80,7 @@ pub struct Options {
     /// The name that other players see [default: the one in the settings]
     #[arg(long, value_name = "TEXT")]
     name: Option<String>,
-    /// Bots in your own match, up to 254 [default: 3, or 0 with --host or --sandbox]
+    /// Bots in your own match, up to 1022 [default: 3, or 0 with --host or --sandbox]
     #[arg(long, value_name = "N", conflicts_with = "connect", value_parser = clap::value_parser!(u32).range(..=MAX_BOTS))]
     bots: Option<u32>,
     /// The map of your own match: a built-in one or a Tiled file [default: keep; court in goals; ramparts in ctf]
