@@ -2,7 +2,7 @@
 
 use crate::bans::{Ban, Bans, IpRange};
 use anyhow::Context;
-use cinderkeep_host::{MatchRecord, PlayerKey, ServerRecords, Visitor};
+use cinderkeep_host::{Identifiers, MatchRecord, PlayerKey, ServerRecords};
 use serde_json::json;
 use std::fs::File;
 use std::io::{self, Write};
@@ -58,11 +58,11 @@ impl ServerRecords for Records {
         self.bans.list().find_key(key, SystemTime::now()).map(Ban::notice)
     }
 
-    fn add_ban(&self, visitor: Visitor, duration: Duration, reason: String) {
+    fn add_ban(&self, identifiers: Identifiers, duration: Duration, reason: String) {
         let (bans, now) = (self.bans.clone(), SystemTime::now());
-        let Some(range) = visitor.address.map(IpRange::of_player) else { return };
+        let Some(range) = identifiers.address.map(IpRange::of_player) else { return };
         let until = Ban::end_after(duration, now).ok();
-        let ban = Ban { until, player: visitor.name, reason, keys: Vec::from_iter(visitor.key) };
+        let ban = Ban { until, player: identifiers.name, reason, keys: Vec::from_iter(identifiers.key) };
         self.queue("a moderator's ban", move || {
             // A moderator must not shorten what the operator has set. `Bans` logs a failure to save.
             let longer = bans.list().get(range).filter(|old| old.end() > ban.end()).cloned();

@@ -82,6 +82,8 @@ pub use glam::{self, Vec2};
 /// | `decays` | In an input: under [`Netcode::Rollback`], a guess of this number fades to zero |
 /// | `teleport` | A counter. Change it to move the object without sliding |
 ///
+/// On a struct, `#[net(name = "Old")]` keeps the name that replays and saved worlds know it by when it is renamed.
+///
 /// A field can be an integer, a `bool`, a float, glam's `Vec2`, `Vec3`, `IVec2` or `Quat`, an [`Angle`], a [`Tick`], a
 /// [`PlayerId`], a [`Ref`], a derived type, or a type of your own through [`NetworkedAs`]. So can an option, an array, a
 /// tuple of up to six, a [`Text`], a [`List`] or a [`Map`] of those. Most take one word of 32 bits for each number that

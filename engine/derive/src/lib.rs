@@ -19,10 +19,12 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
         let message = "a networked type has one fixed layout, so it cannot be generic";
         return Err(Error::new_spanned(&input.generics, message));
     }
-    field::refuse_net_attribute(&input.attrs)?;
     let items = match &input.data {
-        Data::Struct(data) => structs::expand(&input.ident, &data.fields),
-        Data::Enum(data) => enums::expand(&input.ident, data),
+        Data::Struct(data) => structs::expand(&input.ident, &input.attrs, &data.fields),
+        Data::Enum(data) => {
+            field::refuse_net_attribute(&input.attrs)?;
+            enums::expand(&input.ident, data)
+        }
         Data::Union(data) => {
             Err(Error::new_spanned(data.union_token, "a union cannot be networked: use an enum"))
         }

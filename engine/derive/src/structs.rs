@@ -3,9 +3,9 @@
 use crate::field::{NetField, implement_value, parse_all, shape, word_count};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
-use syn::{Error, Fields, Ident, Member, spanned::Spanned};
+use syn::{Attribute, Error, Fields, Ident, LitStr, Member, spanned::Spanned};
 
-pub fn expand(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
+pub fn expand(name: &Ident, attributes: &[Attribute], fields: &Fields) -> syn::Result<TokenStream> {
     let fields = parse_all(fields)?;
     refuse_repeated_roles(&fields)?;
 
@@ -19,7 +19,7 @@ pub fn expand(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
     let handles = (0..fields.len()).map(|index| handle(&fields[index], &fields[..index]));
     let bodies = [quote!(#(#describe)*), shape(&fields), quote!(#(#write)*), quote!(Self { #(#read),* })];
     let value = implement_value(name, &word_count(&fields), bodies);
-    let type_name = name.to_string();
+    let type_name = stored_name(attributes)?.unwrap_or_else(|| name.to_string());
 
     Ok(quote! {
         #(#checks)*
@@ -35,6 +35,20 @@ pub fn expand(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
             #(#handles)*
         }
     })
+}
+
+fn stored_name(attributes: &[Attribute]) -> syn::Result<Option<String>> {
+    let mut name = None;
+    for attribute in attributes.iter().filter(|it| it.path().is_ident("net")) {
+        attribute.parse_nested_meta(|meta| {
+            if !meta.path.is_ident("name") {
+                return Err(meta.error("`#[net(…)]` belongs on a field, except for `name`"));
+            }
+            name = Some(meta.value()?.parse::<LitStr>()?.value());
+            Ok(())
+        })?;
+    }
+    Ok(name)
 }
 
 fn refuse_repeated_roles(fields: &[NetField]) -> syn::Result<()> {

@@ -19,7 +19,7 @@ mod settings;
 mod shared_map;
 
 pub use error::HostError;
-pub use moderation::{Moderation, Visitor};
+pub use moderation::{Identifiers, Moderation};
 pub use player_key::{PlayerKey, PlayerSecret};
 pub use records::{MatchRecord, PlayerRecord, ServerRecords};
 pub use replay::{KillMark, OpenError, Replay};

@@ -15,13 +15,13 @@ const LEAVER_MEMORY: Duration = Duration::from_mins(15);
 
 /// All by which a person can be known again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Visitor {
+pub struct Identifiers {
     pub name: String,
     pub key: Option<PlayerKey>,
     pub address: Option<IpAddr>,
 }
 
-impl Visitor {
+impl Identifiers {
     /// Whether the two share a key or an address, since either alone is easy to change. Loopback says nothing of a person.
     pub(crate) fn may_be(&self, other: &Self) -> bool {
         let group = |it: &Self| it.address.filter(|it| !it.is_loopback()).map(address_group);
@@ -35,7 +35,7 @@ pub(crate) struct MuteId(u64);
 
 #[derive(Debug)]
 pub(crate) struct Mute {
-    pub of: Visitor,
+    pub of: Identifiers,
     pub until: Duration,
     /// Then only the operator can lift or replace it.
     pub is_by_operator: bool,
@@ -50,7 +50,7 @@ struct State {
     mutes: BTreeMap<MuteId, Mute>,
     last_mute: MuteId,
     /// The newest last, each with when they left.
-    leavers: VecDeque<(Visitor, Duration)>,
+    leavers: VecDeque<(Identifiers, Duration)>,
 }
 
 impl Moderation {
@@ -65,9 +65,9 @@ impl Moderation {
         *last_mute
     }
 
-    /// A mute that covers `visitor` only by address stays, since it is someone else's.
-    pub(crate) fn unmute(&self, mute: MuteId, visitor: &Visitor) {
-        self.0.lock().mutes.retain(|id, it| *id != mute || it.of.key != visitor.key);
+    /// A mute that covers `identifiers` only by address stays, since it is someone else's.
+    pub(crate) fn unmute(&self, mute: MuteId, identifiers: &Identifiers) {
+        self.0.lock().mutes.retain(|id, it| *id != mute || it.of.key != identifiers.key);
     }
 
     /// Lifts the mutes that were given under `name`, for someone who is not here. Returns whether there were any.
@@ -85,23 +85,23 @@ impl Moderation {
     }
 
     /// The longest mute that covers a newcomer.
-    pub(crate) fn mute_of(&self, visitor: &Visitor, now: Duration) -> Option<MuteId> {
+    pub(crate) fn mute_of(&self, identifiers: &Identifiers, now: Duration) -> Option<MuteId> {
         let state = self.0.lock();
-        let covering = state.mutes.iter().filter(|(_, it)| now < it.until && it.of.may_be(visitor));
+        let covering = state.mutes.iter().filter(|(_, it)| now < it.until && it.of.may_be(identifiers));
         covering.max_by_key(|(_, it)| it.until).map(|(id, _)| *id)
     }
 
-    pub(crate) fn note_leaver(&self, visitor: Visitor, now: Duration) {
+    pub(crate) fn note_leaver(&self, identifiers: Identifiers, now: Duration) {
         let leavers = &mut self.0.lock().leavers;
-        leavers.retain(|(known, _)| *known != visitor);
+        leavers.retain(|(known, _)| *known != identifiers);
         if leavers.len() == MAX_LEAVERS {
             leavers.pop_front();
         }
-        leavers.push_back((visitor, now));
+        leavers.push_back((identifiers, now));
     }
 
     /// Those who have left under `name`, in any letter case, in the last 15 minutes.
-    pub fn leavers_named(&self, name: &str, now: Duration) -> Vec<Visitor> {
+    pub fn leavers_named(&self, name: &str, now: Duration) -> Vec<Identifiers> {
         let (state, name) = (self.0.lock(), name.to_lowercase());
         let recent = state.leavers.iter().filter(|(_, at)| now < *at + LEAVER_MEMORY);
         recent.map(|(it, _)| it).filter(|it| it.name.to_lowercase() == name).cloned().collect()
@@ -115,7 +115,7 @@ mod tests {
     #[test]
     fn mutes_that_have_ended_push_out_none_that_is_in_force() {
         let (moderation, seconds) = (Moderation::default(), Duration::from_secs);
-        let until = |until| Mute { of: Visitor::default(), until, is_by_operator: true };
+        let until = |until| Mute { of: Identifiers::default(), until, is_by_operator: true };
         let lasting = moderation.mute(until(Duration::MAX), Duration::ZERO);
         (0..2 * MAX_MUTES as u64).for_each(|now| _ = moderation.mute(until(seconds(now + 1)), seconds(now)));
         assert!(moderation.is_in_force(lasting, seconds(5_000)));

@@ -16,7 +16,7 @@ pub(crate) struct PreparedMatch<S> {
 }
 
 impl<S: Services> PreparedMatch<S> {
-    /// Does the slow part of starting: it loads the maps, and computes the bots' routes on the first.
+    /// Does the slow part of starting: it loads the maps, and computes the bots' navigation graph on the first.
     pub fn new(
         settings: MatchSettings,
         maps: &mut MapLoader<'_, S>,

@@ -1,6 +1,6 @@
 //! What a dedicated server keeps on disk for its rooms.
 
-use crate::{PlayerKey, Visitor};
+use crate::{Identifiers, PlayerKey};
 use serde::Serialize;
 use std::{fmt::Debug, time::Duration};
 
@@ -10,7 +10,7 @@ pub trait ServerRecords: Debug + Send + Sync {
     fn ban_notice(&self, key: PlayerKey) -> Option<String>;
 
     /// Bans a key and an address for a moderator.
-    fn add_ban(&self, visitor: Visitor, duration: Duration, reason: String);
+    fn add_ban(&self, identifiers: Identifiers, duration: Duration, reason: String);
 
     fn add_match(&self, record: MatchRecord);
 }

@@ -4,7 +4,7 @@ use crate::prepared::{PreparedMatch, SharedMatch};
 use crate::{HostError, LoadedMaps, MatchSettings, Moderation, Services, shared_map::MapLoader};
 use cinderkeep_engine::{Random, Server};
 use cinderkeep_session::{Match, PoolStatus, Rooms};
-use cinderkeep_sim::{Cinderkeep, MatchRules, Mode, Phase, Round, control::VoteKind};
+use cinderkeep_sim::{Cinderkeep, MatchRules, MatchState, Mode, Phase, control::VoteKind};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -166,12 +166,13 @@ fn factory(shared: SharedMatch<impl Services>) -> impl Fn(&str) -> Result<Match<
 }
 
 fn labels(server: &Server<Cinderkeep>) -> BTreeMap<String, String> {
-    let phase = match Round::of(server.world()).map(|round| (round.phase, round.ends_at)) {
-        None | Some((Phase::WarmUp, None)) => "waiting",
-        Some((Phase::WarmUp, Some(_))) => "warm-up",
-        Some((Phase::Playing, _)) => "playing",
-        Some((Phase::Result, _)) => "result",
-    };
+    let phase =
+        match MatchState::of(server.world()).map(|match_state| (match_state.phase, match_state.ends_at)) {
+            None | Some((Phase::WarmUp, None)) => "waiting",
+            Some((Phase::WarmUp, Some(_))) => "warm-up",
+            Some((Phase::Playing, _)) => "playing",
+            Some((Phase::Result, _)) => "result",
+        };
     let (map, mode) = (server.game().map().name(), server.game().rules().mode.to_string());
     [("map", map), ("mode", &mode), ("phase", phase)].map(|(key, value)| (key.into(), value.into())).into()
 }
@@ -180,11 +181,11 @@ fn labels(server: &Server<Cinderkeep>) -> BTreeMap<String, String> {
 /// quick match waits for players who can no longer join.
 fn is_over(server: &Server<Cinderkeep>) -> bool {
     let (rules, world) = (server.game().rules(), server.world());
-    Round::of(world).is_some_and(|round| match round.phase {
+    MatchState::of(world).is_some_and(|match_state| match match_state.phase {
         // Count seats, not players: the last to join may still be downloading the map.
         Phase::WarmUp => {
             rules.least_players.is_some_and(|least| server.config().max_players - server.free_seats() < least)
         }
-        Phase::Playing | Phase::Result => round.is_over(server.tick() + server.info().tick_rate.hz()),
+        Phase::Playing | Phase::Result => match_state.is_over(server.tick() + server.info().tick_rate.hz()),
     })
 }

@@ -10,8 +10,8 @@ pub trait Services: Clone + Send + Sync + 'static {
     /// Loads the built-in map of that name, or else the map in that file.
     fn load_map(&self, name_or_path: &Path) -> Result<Map, MapError>;
 
-    /// Computes the bots' routes for a coming match, on another thread if there is one.
-    fn prepare_routes(game: Cinderkeep);
+    /// Computes the bots' navigation graph for a coming match, on another thread if there is one.
+    fn build_nav_graph(game: Cinderkeep);
 
     /// Checks, before any match starts, that replays can be saved.
     fn check_recording(&self, settings: &RecordingSettings) -> Result<(), HostError>;
@@ -47,7 +47,7 @@ impl Services for InMemory {
         Map::built_in(&name.to_string_lossy())
     }
 
-    fn prepare_routes(game: Cinderkeep) {
+    fn build_nav_graph(game: Cinderkeep) {
         game.prepare_for_bots();
     }
 

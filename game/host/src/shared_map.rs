@@ -11,7 +11,7 @@ use std::sync::Arc;
 /// The maps of all of a server's rotations, by the name or path in the settings.
 pub type LoadedMaps = BTreeMap<PathBuf, SharedMap>;
 
-/// The latest version of one map. All rooms that play it share it, and the bots' routes on it.
+/// The latest version of one map. All rooms that play it share it, and the bots' navigation graph on it.
 #[derive(Clone, Debug)]
 pub struct SharedMap(Arc<RwLock<Versions>>);
 
@@ -44,7 +44,7 @@ impl<'a, S: Services> MapLoader<'a, S> {
                 Some(before) => (before.latest.clone(), before.replaced.clone()),
                 None => (Cinderkeep::on(map.clone()), Vec::new()),
             };
-            // An unchanged map keeps its bots' routes.
+            // An unchanged map keeps its navigation graph.
             let is_changed = self.previous.contains_key(key) && latest.map().package_id() != map.package_id();
             let shared = SharedMap::with_history(latest, replaced);
             if is_changed {

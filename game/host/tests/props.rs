@@ -4,7 +4,7 @@ use cinderkeep_engine::transport::Link;
 use cinderkeep_engine::{Angle, Client, JoinRequest, Packet, PlayerId, Random, Ref, Server, Vec2};
 use cinderkeep_engine::{ConnectionId, LinkProfile};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Cinderkeep, Input, MatchRules, Mode, Prop, PropKind, Round, Skill};
+use cinderkeep_sim::{Cinderkeep, Input, MatchRules, MatchState, Mode, Prop, PropKind, Skill};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -141,7 +141,7 @@ fn a_match_of_goals_survives_a_rollback_at_every_tick() {
     assert_eq!(settings.start().unwrap().sync_test(40 * 60), Ok(()));
     let mut same = settings.start().unwrap();
     (0..40 * 60).for_each(|_| same.advance(same.deadline()));
-    assert!(Round::of(same.world()).unwrap().scores.iter().sum::<i32>() >= 5, "props were thrown");
+    assert!(MatchState::of(same.world()).unwrap().scores.iter().sum::<i32>() >= 5, "props were thrown");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::{NativeServices, map_library::MapLibrary, recording::RecordingMonitor};
 use cinderkeep_engine::{Server, Stage};
-use cinderkeep_host::{HostError, HostSettings, Moderation, RoomHost, RoomSetups, Services, Visitor};
+use cinderkeep_host::{HostError, HostSettings, Identifiers, Moderation, RoomHost, RoomSetups, Services};
 use cinderkeep_quic::rooms::Control;
 use cinderkeep_session::{RoomError, Rooms};
 use cinderkeep_sim::control::{MatchCommand, Setting};
@@ -96,7 +96,7 @@ impl Host {
     }
 
     /// Those who have left under `name` in the last 15 minutes.
-    pub fn leavers_named(&self, name: &str) -> Vec<Visitor> {
+    pub fn leavers_named(&self, name: &str) -> Vec<Identifiers> {
         self.moderation.leavers_named(name, self.services.now())
     }
 
@@ -141,7 +141,7 @@ impl Host {
 
     /// Ends the match in `room` and starts one on `map`: a built-in map's name, a file, or the name of a map from a
     /// file. The rotation continues after it. A file is read again, and replaces its earlier version in every
-    /// rotation. The caller's thread reads and hashes it and computes the bots' routes, so no tick waits for that.
+    /// rotation. The caller's thread reads and hashes it and computes the bots' navigation graph, so no tick waits for that.
     ///
     /// # Errors
     /// If the room is unknown, or the map is missing, invalid or unfit for the room's mode. The match goes on then.

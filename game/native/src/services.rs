@@ -27,8 +27,8 @@ impl Services for NativeServices {
         map_library::read(name_or_path)
     }
 
-    fn prepare_routes(game: Cinderkeep) {
-        // If no thread can start, the first bot to need the routes computes them.
+    fn build_nav_graph(game: Cinderkeep) {
+        // If no thread can start, the first bot to need the navigation graph builds it.
         let _ = thread::Builder::new().spawn(move || game.prepare_for_bots());
     }
 

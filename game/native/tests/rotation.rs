@@ -6,8 +6,8 @@ use cinderkeep_host::{HostSettings, MatchSettings};
 use cinderkeep_native::flags::MatchFlags;
 use cinderkeep_native::{Host, start_match};
 use cinderkeep_quic::{Identity, Listener};
-use cinderkeep_sim::{Cinderkeep, Input, Mode, Phase, Pickup, Pings, PlayerCharacter, PlayerSession};
-use cinderkeep_sim::{MatchRules, Rename, Round, Skill};
+use cinderkeep_sim::{Cinderkeep, Input, Mode, Phase, Pickup, PlayerCharacter, PlayerSession, RoundTrips};
+use cinderkeep_sim::{MatchRules, MatchState, Rename, Skill};
 use clap::Parser;
 use std::time::Duration;
 
@@ -61,7 +61,7 @@ fn a_player_on_a_bad_link_arrives_on_the_next_map_with_their_name_and_side_and_n
         let world = sandbox.client(0).scene().unwrap().world();
         let sessions = || world.iter::<PlayerSession>().map(|(_, it)| it);
         let players: Vec<_> = sessions().map(|it| (it.player, it.nickname.to_string(), it.team)).collect();
-        (Round::of(world).unwrap().phase, players, sessions().map(|it| it.deaths).sum::<u32>())
+        (MatchState::of(world).unwrap().phase, players, sessions().map(|it| it.deaths).sum::<u32>())
     };
     play(&mut sandbox, 50);
     let (phase, players, deaths) = seen(&sandbox);
@@ -89,7 +89,7 @@ fn a_match_that_everyone_leaves_goes_back_to_its_warm_up() {
     let phases = clients.map(|client| {
         sandbox.client_mut(client).leave();
         play(&mut sandbox, 1);
-        Round::of(sandbox.server().world()).unwrap().phase
+        MatchState::of(sandbox.server().world()).unwrap().phase
     });
     assert_eq!(phases, [Phase::Playing, Phase::WarmUp]);
 }
@@ -107,7 +107,7 @@ fn everyone_is_told_everyones_round_trip() {
         sandbox.join(JoinRequest::new("Ada"), link.parse().unwrap());
     }
     let (mut watch, mut received) = (Watch::<Vec<u16>>::new(), Vec::new());
-    watch.on_rpc::<Pings>(|received, pings, _| *received = pings.0.iter().map(|(_, ms)| *ms).collect());
+    watch.on_rpc::<RoundTrips>(|received, pings, _| *received = pings.0.iter().map(|(_, ms)| *ms).collect());
     for _ in 0..600 {
         sandbox.advance(Duration::from_micros(16_667));
         sandbox.frame(1, &Input::default());
@@ -153,7 +153,7 @@ fn a_quick_match_waits_for_its_least_players_and_ends_when_one_is_left_alone() {
     let after = |sandbox: &mut Sandbox<Cinderkeep>, seconds| {
         play(sandbox, seconds);
         let world = sandbox.server().world();
-        (Round::of(world).unwrap().phase, settings.rules.missing_players(world))
+        (MatchState::of(world).unwrap().phase, settings.rules.missing_players(world))
     };
     for expected in [(Phase::WarmUp, 2), (Phase::WarmUp, 1), (Phase::Playing, 0)] {
         sandbox.join(JoinRequest::new("Ada"), Default::default());
@@ -176,7 +176,7 @@ fn a_quick_match_goes_on_while_its_only_player_is_away() {
     play(&mut sandbox, 2);
     sandbox.lose_connection(0);
     play(&mut sandbox, 5);
-    assert_eq!(Round::of(sandbox.server().world()).unwrap().phase, Phase::Playing);
+    assert_eq!(MatchState::of(sandbox.server().world()).unwrap().phase, Phase::Playing);
 }
 
 #[test]
@@ -189,7 +189,7 @@ fn the_next_map_is_downloaded_while_the_result_shows() {
         sandbox.run(Duration::from_millis(10), |_, _| Input::default());
         assert!(sandbox.now() < Duration::from_secs(20) && sandbox.client(client).download().is_none());
         while let Some(event) = sandbox.server_mut().poll_event() {
-            let phase = Round::of(sandbox.server().world()).map(|round| round.phase);
+            let phase = MatchState::of(sandbox.server().world()).map(|match_state| match_state.phase);
             asked_in.extend(phase.filter(|_| matches!(event, ServerEvent::Downloading { .. })));
         }
     }

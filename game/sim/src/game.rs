@@ -3,8 +3,8 @@
 use crate::bot::NavGraph;
 use crate::modes::ModeDefinition;
 use crate::state::{KegRespawn, OpenShots, ResumePoint, Trail};
-use crate::{BecameSpectator, ChatLine, Pings, Say};
-use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
+use crate::{BecameSpectator, ChatLine, RoundTrips, Say};
+use crate::{Blast, Collected, Hit, Kill, MatchState, Pickup, PlayerCharacter, PlayerSession, Shot};
 use crate::{FuryAnnounced, HookImpact, KegBlast, Parry, Prop, Slash, Team};
 use crate::{Input, Map, MapError, MatchRules, Mode, interest, rules, tuning};
 use cinderkeep_engine::transport::AttachmentId;
@@ -181,7 +181,7 @@ impl Game for Cinderkeep {
 
     fn schema(schema: &mut Schema) {
         schema.grid_cell_size(tuning::view::CELL_TILES);
-        schema.object::<Round>();
+        schema.object::<MatchState>();
         schema.object::<PlayerSession>().lasting().limit_updates(
             tuning::crowd::SESSION_UPDATES_PER_S,
             PlayerSession::update_weight,
@@ -220,7 +220,7 @@ impl Game for Cinderkeep {
         Mode::ALL.into_iter().for_each(|mode| mode.definition().rules.declare(schema));
         schema.host_rpc::<Say>();
         schema.rpc::<ChatLine>();
-        schema.rpc::<Pings>();
+        schema.rpc::<RoundTrips>();
         crate::control::declare(schema);
     }
 

@@ -1,6 +1,6 @@
 //! A match's mode and limits.
 
-use crate::tuning::round;
+use crate::tuning::match_phases;
 use crate::{Mode, PlayerSession};
 use cinderkeep_engine::World;
 use serde::{Deserialize, Serialize};
@@ -34,8 +34,8 @@ impl MatchRules {
             mode,
             sides: None,
             score_limit: Some(mode.definition().score_limit),
-            time_limit_s: Some(round::TIME_LIMIT_S),
-            warm_up_s: Some(round::WARM_UP_S),
+            time_limit_s: Some(match_phases::TIME_LIMIT_S),
+            warm_up_s: Some(match_phases::WARM_UP_S),
             least_players: None,
             people_against_bots: false,
             instagib: false,
@@ -47,6 +47,6 @@ impl MatchRules {
         let counts =
             |session: &PlayerSession| !session.is_away && (self.least_players.is_none() || !session.is_bot);
         let present = world.iter::<PlayerSession>().filter(|(_, session)| counts(session)).count();
-        self.least_players.unwrap_or(round::PLAYERS_TO_START).saturating_sub(present as u32)
+        self.least_players.unwrap_or(match_phases::PLAYERS_TO_START).saturating_sub(present as u32)
     }
 }

@@ -3,7 +3,7 @@
 use super::dispatcher::{Dispatcher, Reply, with_reason};
 use super::occupants::{Occupant, Occupants};
 use crate::bans::{Ban, IpRange, SaveError};
-use cinderkeep_host::Visitor;
+use cinderkeep_host::Identifiers;
 use std::time::{Duration, SystemTime};
 use unicode_normalization::UnicodeNormalization;
 
@@ -12,7 +12,7 @@ impl Dispatcher {
         let now = SystemTime::now();
         let until = duration.map(|duration| Ban::end_after(duration, now)).transpose()?;
         let (occupants, leavers) = (Occupants::of(self.control()), self.host.leavers_named(target));
-        let (range, Visitor { name, key, .. }) = resolve(&occupants, &leavers, target, &reason)?;
+        let (range, Identifiers { name, key, .. }) = resolve(&occupants, &leavers, target, &reason)?;
         let player = name[..name.floor_char_boundary(Ban::MAX_REASON_BYTES)].into();
         let ban = Ban { until, player, reason, keys: Vec::from_iter(key) };
         let done = with_reason(&format!("banned {range} {}", ban.duration_text()), &ban.reason);
@@ -72,10 +72,10 @@ impl Dispatcher {
 /// The range to ban, and the player whom the operator has named, if any.
 fn resolve(
     occupants: &Occupants,
-    leavers: &[Visitor],
+    leavers: &[Identifiers],
     target: &str,
     reason: &str,
-) -> Result<(IpRange, Visitor), String> {
+) -> Result<(IpRange, Identifiers), String> {
     let looks_numeric = target.starts_with(|it: char| it.is_ascii_digit()) && target.contains(['.', ':']);
     match (target.parse::<IpRange>(), occupants.named(target).next()) {
         // Otherwise a player named 0.0.0.0/0 could trick the operator into banning everyone.
@@ -86,10 +86,10 @@ fn resolve(
                 "that is also the name of {occupant}, but not their address: ban or kick them by id first"
             ))
         }
-        (Ok(range), _) => Ok((range, Visitor::default())),
+        (Ok(range), _) => Ok((range, Identifiers::default())),
         (Err(problem), namesake) => {
-            let visitor = match (occupants.find(target, reason), leavers) {
-                (Ok(Occupant { person, key, .. }), _) => Visitor {
+            let identifiers = match (occupants.find(target, reason), leavers) {
+                (Ok(Occupant { person, key, .. }), _) => Identifiers {
                     name: person.name.clone(),
                     key: *key,
                     address: person.address.map(|it| it.ip()),
@@ -108,8 +108,9 @@ fn resolve(
                 }
                 (Err(other), _) => return Err(if looks_numeric { problem } else { other }),
             };
-            let address = visitor.address.ok_or_else(|| format!("the address of {target:?} is not known"))?;
-            Ok((IpRange::of_player(address), visitor))
+            let address =
+                identifiers.address.ok_or_else(|| format!("the address of {target:?} is not known"))?;
+            Ok((IpRange::of_player(address), identifiers))
         }
     }
 }

@@ -10,7 +10,7 @@ use cinderkeep_native::Host;
 use cinderkeep_quic::rooms::Control;
 use cinderkeep_session::SHUT_DOWN;
 use cinderkeep_sim::Cinderkeep;
-use cinderkeep_sim::control::{MatchCommand, Setting, When};
+use cinderkeep_sim::control::{ChangeTiming, MatchCommand, Setting};
 use parking_lot::Mutex;
 use std::path::Path;
 use std::sync::{Arc, mpsc};
@@ -72,9 +72,8 @@ impl Dispatcher {
             Command::Set { room, key, value } => match set::parse(&key, &value)? {
                 // Unlike players, the operator may name a file.
                 Setting::Map(map) => self.change_map(room.as_deref(), &map),
-                setting => {
-                    self.match_command(room.as_deref(), MatchCommand::Change(vec![setting], When::Now))
-                }
+                setting => self
+                    .match_command(room.as_deref(), MatchCommand::Change(vec![setting], ChangeTiming::Now)),
             },
             Command::Next { room } => self.match_command(room.as_deref(), MatchCommand::Next),
             Command::Restart { room } => self.match_command(room.as_deref(), MatchCommand::Restart),

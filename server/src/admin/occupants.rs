@@ -5,7 +5,7 @@ use cinderkeep_host::{PlayerKey, RoomHost};
 use cinderkeep_native::NativeServices;
 use cinderkeep_quic::rooms::Control;
 use cinderkeep_session::{Person, RoomError};
-use cinderkeep_sim::{Cinderkeep, PlayerSession, Round};
+use cinderkeep_sim::{Cinderkeep, MatchState, PlayerSession};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::net::SocketAddr;
@@ -112,7 +112,7 @@ fn occupants_of(
             server.with_host(|host: &mut RoomHost<NativeServices>, _| host.people()).unwrap_or_default();
         let sessions = server.world().iter::<PlayerSession>().map(|(_, it)| (it.player, it.clone()));
         let ticks_left =
-            Round::of(server.world()).and_then(|it| it.ends_at).map(|end| end.since(server.tick()));
+            MatchState::of(server.world()).and_then(|it| it.ends_at).map(|end| end.since(server.tick()));
         (BTreeMap::from_iter(sessions), keys, ticks_left.map(|it| it.div_ceil(server.info().tick_rate.hz())))
     })?;
     let all = control.people(room)?.into_iter().map(|mut person| {

@@ -1,5 +1,5 @@
 //! A fuzz input is a list of parts: packets, files, or what happens between them. A target adds the
-//! lengths, checksums and compression round each, so that a mutation gets through to the decoder.
+//! lengths, checksums and compression around each, so that a mutation gets through to the decoder.
 
 use cinderkeep_engine::Packet;
 

@@ -1,9 +1,9 @@
 //! Reads a scene as the game's window does, short of drawing.
 
 use cinderkeep_engine::{Scene, Watch};
-use cinderkeep_sim::{BecameSpectator, Blast, ChatLine, Collected, Hit, Kill, Pings, Scored, Shot};
+use cinderkeep_sim::{BecameSpectator, Blast, ChatLine, Collected, Hit, Kill, RoundTrips, Scored, Shot};
 use cinderkeep_sim::{
-    Cinderkeep, FirebombTracker, PlayerCharacter, PlayerSession, Prop, Reach, Registries, Round,
+    Cinderkeep, FirebombTracker, MatchState, PlayerCharacter, PlayerSession, Prop, Reach, Registries,
 };
 use std::hint::black_box;
 
@@ -34,7 +34,7 @@ impl View {
             .on_event::<Collected>(|_, _, _| ())
             .on_event::<BecameSpectator>(|_, _, _| ())
             .on_rpc::<ChatLine>(|_, _, _| ())
-            .on_rpc::<Pings>(|_, _, _| ())
+            .on_rpc::<RoundTrips>(|_, _, _| ())
             .on_change(PlayerSession::NICKNAME, |_, _| ())
             .on_change(PlayerCharacter::HEALTH, |_, _| ());
         Self { watch, seen: ViewState::default() }
@@ -57,7 +57,7 @@ impl View {
         for (_, prop) in world.iter::<Prop>() {
             black_box(prop.hit_shape());
         }
-        let scores = Round::of(world).map(|round| game.sides().map(|side| round.score(side)).max());
+        let scores = MatchState::of(world).map(|round| game.sides().map(|side| round.score(side)).max());
         black_box((scores, game.rules().missing_players(world)));
     }
 }

@@ -3,14 +3,14 @@
 use crate::desktop::{Desktop, DesktopConfig, WINDOW};
 use crate::until;
 use cinderkeep_engine::Client;
-use cinderkeep_sim::{Cinderkeep, Mode, Phase, PlayerSession, Round, Team};
+use cinderkeep_sim::{Cinderkeep, MatchState, Mode, Phase, PlayerSession, Team};
 use cinderkeep_tests::Player;
 
 const MATCH_PAGE: &str = "key Escape Down Return";
 const PLAYERS_PAGE: &str = "key Escape Down Down Return";
 
 fn is_playing(client: &Client<Cinderkeep>, phase: Phase) -> bool {
-    client.scene().and_then(|it| Round::of(it.world())).is_some_and(|it| it.phase == phase)
+    client.scene().and_then(|it| MatchState::of(it.world())).is_some_and(|it| it.phase == phase)
 }
 
 fn matches_begun(desktop: &Desktop) -> usize {

@@ -1,7 +1,7 @@
 //! What the server has said of its room, and the player's own choices about it. It outlasts each match.
 
 use cinderkeep_engine::{PlayerId, Scene, Watch};
-use cinderkeep_sim::Round;
+use cinderkeep_sim::MatchState;
 use cinderkeep_sim::control::{
     MatchReport, OpenVote, PeopleInfo, Poll, PollChoice, PollCounts, Role, RoomInfo, VoteStatus,
 };
@@ -59,8 +59,8 @@ impl RoomState {
 
     /// Call once for every scene. A result arrives before the scene that shows it, so it is forgotten only after that.
     pub fn update(&mut self, scene: &Scene) {
-        let Some(round) = Round::of(scene.world()) else { return };
-        if std::mem::replace(&mut self.was_decided, round.outcome.is_some()) && !self.was_decided {
+        let Some(match_state) = MatchState::of(scene.world()) else { return };
+        if std::mem::replace(&mut self.was_decided, match_state.outcome.is_some()) && !self.was_decided {
             self.result = None;
         }
     }

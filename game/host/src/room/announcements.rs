@@ -56,7 +56,7 @@ impl<S: Services> RoomHost<S> {
         for player in ids() {
             let Some(member) = self.members.all.get_mut(&player) else { continue };
             if let (false, Some(motd)) =
-                (std::mem::replace(&mut member.is_greeted, true), &self.setup.settings.motd)
+                (std::mem::replace(&mut member.is_greeted, true), &self.prepared.settings.motd)
             {
                 tell(stage, [player], motd);
             }
@@ -69,12 +69,12 @@ impl<S: Services> RoomHost<S> {
             let info = RoomInfo {
                 you: *player,
                 role: member.role,
-                key: member.visitor.key.map(String::from),
+                key: member.identifiers.key.map(String::from),
                 options: self.rotation.options(stage.game()),
                 upcoming: self.rotation.upcoming().to_vec(),
                 maps: maps[usize::from(member.role == Role::Player)].clone(),
                 max_bots: self.max_bots(Some(member.role)),
-                votes: self.setup.settings.votes.clone(),
+                votes: self.prepared.settings.votes.clone(),
             };
             stage.send([*player], &info).expect("that many maps fit");
         }

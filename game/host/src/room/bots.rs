@@ -14,20 +14,20 @@ pub(super) struct Bots {
     skill: Skill,
     seeds: Random,
     seated: Vec<(PlayerId, Bot)>,
-    prepare_routes: fn(Cinderkeep),
-    /// Set while the map's routes are computed in the background. The bots stand still, so that no tick waits.
-    awaits_routes: bool,
+    build_nav_graph: fn(Cinderkeep),
+    /// Set while the map's navigation graph is built in the background. The bots stand still, so that no tick waits.
+    awaits_nav_graph: bool,
 }
 
 impl Bots {
-    pub fn new(wanted: u32, skill: Skill, seed: u64, prepare_routes: fn(Cinderkeep)) -> Self {
+    pub fn new(wanted: u32, skill: Skill, seed: u64, build_nav_graph: fn(Cinderkeep)) -> Self {
         Self {
             wanted,
             skill,
             seeds: Random::new(seed),
             seated: Vec::new(),
-            prepare_routes,
-            awaits_routes: false,
+            build_nav_graph,
+            awaits_nav_graph: false,
         }
     }
 
@@ -41,22 +41,22 @@ impl Bots {
         }
     }
 
-    /// Starts on the routes of a match that is to come. Clones of a game share them.
+    /// Starts on the navigation graph of a match that is to come. Clones of a game share it.
     pub fn prepare(&self, game: &Cinderkeep) {
         if (self.wanted > 0 || !self.seated.is_empty()) && !game.is_prepared_for_bots() {
-            (self.prepare_routes)(game.clone());
+            (self.build_nav_graph)(game.clone());
         }
     }
 
     /// For a match that begins with no notice.
     pub fn expect_new_map(&mut self) {
-        self.awaits_routes = true;
+        self.awaits_nav_graph = true;
     }
 
-    fn await_routes(&mut self, game: &Cinderkeep) {
-        self.awaits_routes = !self.seated.is_empty() && !game.is_prepared_for_bots();
-        if self.awaits_routes {
-            (self.prepare_routes)(game.clone());
+    fn await_nav_graph(&mut self, game: &Cinderkeep) {
+        self.awaits_nav_graph = !self.seated.is_empty() && !game.is_prepared_for_bots();
+        if self.awaits_nav_graph {
+            (self.build_nav_graph)(game.clone());
         }
     }
 
@@ -82,19 +82,19 @@ impl Bots {
             self.seated.push((player, Bot::new(self.seeds.bits(), self.skill)));
         }
         if is_first_bot {
-            self.await_routes(stage.game());
+            self.await_nav_graph(stage.game());
         }
-        self.awaits_routes &= !stage.game().is_prepared_for_bots();
-        for (player, bot) in self.seated.iter_mut().filter(|_| !self.awaits_routes) {
+        self.awaits_nav_graph &= !stage.game().is_prepared_for_bots();
+        for (player, bot) in self.seated.iter_mut().filter(|_| !self.awaits_nav_graph) {
             let input = bot.think(stage.game(), stage.world(), *player, stage.rate().dt());
             stage.set_input(*player, input);
         }
     }
 
-    /// Starts on the new map's routes, if the bots are waiting.
+    /// Starts on the new map's navigation graph, if the bots are waiting.
     pub fn note_new_match(&mut self, game: &Cinderkeep) {
-        if self.awaits_routes {
-            self.await_routes(game);
+        if self.awaits_nav_graph {
+            self.await_nav_graph(game);
         }
     }
 }

@@ -7,7 +7,7 @@ use super::voting::Proposal;
 use crate::moderation::Mute;
 use crate::{Services, check_setting};
 use cinderkeep_engine::{PlayerId, Stage};
-use cinderkeep_sim::control::{MatchCommand, Role, Setting, When};
+use cinderkeep_sim::control::{ChangeTiming, MatchCommand, Role, Setting};
 use cinderkeep_sim::{Cinderkeep, Map};
 use std::time::Duration;
 
@@ -40,13 +40,13 @@ impl<S: Services> RoomHost<S> {
             return Ok(());
         }
         let kinds = command.vote_kinds().ok_or("Only the host and moderators can do that.")?;
-        if let Some(kind) = kinds.iter().find(|it| !self.setup.settings.votes.contains(it)) {
+        if let Some(kind) = kinds.iter().find(|it| !self.prepared.settings.votes.contains(it)) {
             return Err(format!("This server has no {kind} votes."));
         }
         if is_muted {
             return Err("You are muted, and cannot call a vote.".into());
         }
-        let target = command.target().and_then(|it| self.members.visitor_as_voter(stage.world(), it));
+        let target = command.target().and_then(|it| self.members.identifiers_as_voter(stage.world(), it));
         self.voting.call(
             stage,
             &self.members,
@@ -69,7 +69,7 @@ impl<S: Services> RoomHost<S> {
         }
         let Some(target) = command.target() else { return Ok(()) };
         let target = self.members.all.get(&target).ok_or("That player is not here.")?;
-        let is_muted_by_operator = target.mute.is_some_and(|it| self.setup.moderation.is_by_operator(it));
+        let is_muted_by_operator = target.mute.is_some_and(|it| self.prepared.moderation.is_by_operator(it));
         match role {
             Some(role) if target.role != Role::Player && target.role >= role => {
                 Err("That cannot be done to the host or a moderator.".into())
@@ -122,7 +122,7 @@ impl<S: Services> RoomHost<S> {
     }
 
     pub(super) fn max_bots(&self, role: Option<Role>) -> u32 {
-        let seats = self.setup.settings.server.max_players;
+        let seats = self.prepared.settings.server.max_players;
         if role == Some(Role::Player) { seats.min(MAX_VOTED_BOTS.max(self.base.bots)) } else { seats }
     }
 
@@ -130,8 +130,8 @@ impl<S: Services> RoomHost<S> {
     pub(super) fn describe(&self, stage: &Stage<'_, Cinderkeep>, command: &MatchCommand) -> String {
         let name = |player| self.members.nickname(stage.world(), player);
         match *command {
-            MatchCommand::Change(ref settings, When::Now) => Setting::list(settings),
-            MatchCommand::Change(ref settings, When::NextMatch) => {
+            MatchCommand::Change(ref settings, ChangeTiming::Now) => Setting::list(settings),
+            MatchCommand::Change(ref settings, ChangeTiming::NextMatch) => {
                 Setting::list(settings) + ", from the next match"
             }
             MatchCommand::Next => "on to the next map".into(),
@@ -156,10 +156,12 @@ impl<S: Services> RoomHost<S> {
                 self.members.kick(stage, player, &format!("you were kicked by {by}"))
             }
             MatchCommand::Ban(player) => {
-                let Some(visitor) = self.members.visitor(stage.world(), player) else { return };
-                match self.setup.services.records() {
-                    Some(records) => records.add_ban(visitor, BAN_DURATION, format!("by the moderator {by}")),
-                    None => self.bar(visitor, BAN_DURATION),
+                let Some(identifiers) = self.members.identifiers(stage.world(), player) else { return };
+                match self.prepared.services.records() {
+                    Some(records) => {
+                        records.add_ban(identifiers, BAN_DURATION, format!("by the moderator {by}"))
+                    }
+                    None => self.bar(identifiers, BAN_DURATION),
                 }
                 self.members.kick(stage, player, &format!("you were banned for a day by {by}"));
             }
@@ -176,12 +178,13 @@ impl<S: Services> RoomHost<S> {
         duration: Option<Duration>,
         is_by_operator: bool,
     ) {
-        let (visitor, now, moderation) =
-            (self.members.visitor_as_voter(stage.world(), player), self.now(), &self.setup.moderation);
-        let Some((member, visitor)) = self.members.all.get_mut(&player).zip(visitor) else { return };
-        member.mute.into_iter().for_each(|old| moderation.unmute(old, &visitor));
+        let (identifiers, now, moderation) =
+            (self.members.identifiers_as_voter(stage.world(), player), self.now(), &self.prepared.moderation);
+        let Some((member, identifiers)) = self.members.all.get_mut(&player).zip(identifiers) else { return };
+        member.mute.into_iter().for_each(|old| moderation.unmute(old, &identifiers));
         let until = duration.map(|it| now.saturating_add(it));
-        member.mute = until.map(|until| moderation.mute(Mute { of: visitor, until, is_by_operator }, now));
+        member.mute =
+            until.map(|until| moderation.mute(Mute { of: identifiers, until, is_by_operator }, now));
         self.members.has_changed = true;
     }
 

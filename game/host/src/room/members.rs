@@ -2,7 +2,7 @@
 
 use super::vote::Voter;
 use crate::moderation::MuteId;
-use crate::{Moderation, Visitor};
+use crate::{Identifiers, Moderation};
 use cinderkeep_engine::{ConnectionId, PlayerId, Stage, World};
 use cinderkeep_session::{address_group, is_private};
 use cinderkeep_sim::control::{PeopleInfo, Role};
@@ -14,7 +14,7 @@ use std::time::Duration;
 #[derive(Clone, Debug, Default)]
 pub struct Member {
     /// Its name is the one that they asked for, which the rules may have changed.
-    pub(super) visitor: Visitor,
+    pub(super) identifiers: Identifiers,
     pub(super) role: Role,
     /// Whether they gave a password or have a listed key.
     pub(super) is_known: bool,
@@ -30,7 +30,8 @@ pub struct Member {
 impl Member {
     /// Strangers from one address count as one person. Those on the local network are no strangers.
     pub(super) fn voter(&self, player: PlayerId) -> Voter {
-        match (self.visitor.address.filter(|it| !self.is_known && !is_private(*it)), self.visitor.key) {
+        match (self.identifiers.address.filter(|it| !self.is_known && !is_private(*it)), self.identifiers.key)
+        {
             (Some(address), _) => Voter::Address(address_group(address)),
             (None, Some(key)) => Voter::Key(key),
             (None, None) => Voter::Player(player),
@@ -55,9 +56,9 @@ impl Members {
                 arrivals.extend(person.connection.and(Some(person.player)));
             }
             if person.is_spectator != member.is_spectator
-                || (person.is_spectator && person.name != member.visitor.name)
+                || (person.is_spectator && person.name != member.identifiers.name)
             {
-                (member.is_spectator, member.visitor.name) = (person.is_spectator, person.name.into());
+                (member.is_spectator, member.identifiers.name) = (person.is_spectator, person.name.into());
                 self.has_changed = true;
             }
         }
@@ -66,14 +67,14 @@ impl Members {
     }
 
     /// Removes and gives those who have left.
-    pub fn take_leavers(&mut self, stage: &Stage<'_, Cinderkeep>) -> Vec<(PlayerId, Visitor)> {
+    pub fn take_leavers(&mut self, stage: &Stage<'_, Cinderkeep>) -> Vec<(PlayerId, Identifiers)> {
         if self.all.len() == stage.people().count() {
             return Vec::new();
         }
         let present = BTreeSet::from_iter(stage.people().map(|it| it.player));
         let gone = Vec::from_iter(self.all.keys().copied().filter(|it| !present.contains(it)));
         self.has_changed = true;
-        let leaver = |player| Some((player, self.visitor(stage.world(), player)?));
+        let leaver = |player| Some((player, self.identifiers(stage.world(), player)?));
         let leavers = gone.into_iter().filter_map(leaver).collect();
         self.all.retain(|player, _| present.contains(player));
         leavers
@@ -87,32 +88,32 @@ impl Members {
 
     /// The name that the others see.
     pub fn nickname(&self, world: &World, player: PlayerId) -> Nickname {
-        let asked = self.all.get(&player).map_or("", |it| &it.visitor.name);
+        let asked = self.all.get(&player).map_or("", |it| &it.identifiers.name);
         let session = world.owned_by::<PlayerSession>(player);
         session.map_or_else(|| nickname_for(world, player, asked), |(_, it)| it.nickname)
     }
 
     /// With the name that the others see.
-    pub fn visitor(&self, world: &World, player: PlayerId) -> Option<Visitor> {
-        Some(Visitor {
+    pub fn identifiers(&self, world: &World, player: PlayerId) -> Option<Identifiers> {
+        Some(Identifiers {
             name: self.nickname(world, player).to_string(),
-            ..self.all.get(&player)?.visitor.clone()
+            ..self.all.get(&player)?.identifiers.clone()
         })
     }
 
     /// Whom a mute or a kick by vote keeps covering. An address that its people don't vote as one is left out, since
     /// a proxy or a household may share it.
-    pub fn visitor_as_voter(&self, world: &World, player: PlayerId) -> Option<Visitor> {
+    pub fn identifiers_as_voter(&self, world: &World, player: PlayerId) -> Option<Identifiers> {
         let is_by_address = matches!(self.all.get(&player)?.voter(player), Voter::Address(_));
-        let visitor = self.visitor(world, player)?;
-        let address = visitor.address.filter(|_| is_by_address || visitor.key.is_none());
-        Some(Visitor { address, ..visitor })
+        let identifiers = self.identifiers(world, player)?;
+        let address = identifiers.address.filter(|_| is_by_address || identifiers.key.is_none());
+        Some(Identifiers { address, ..identifiers })
     }
 
     /// Keeps their present name, which their session takes with it.
     pub fn kick(&mut self, stage: &mut Stage<'_, Cinderkeep>, player: PlayerId, reason: &str) {
         let name = self.nickname(stage.world(), player).to_string();
-        self.all.entry(player).and_modify(|it| it.visitor.name = name);
+        self.all.entry(player).and_modify(|it| it.identifiers.name = name);
         stage.kick(player, reason);
     }
 

@@ -9,10 +9,10 @@ mod commands;
 mod map_reload;
 mod members;
 mod operator;
-mod pings;
 mod poll;
 mod results;
 mod rotation;
+mod round_trips;
 mod statistics;
 mod tally;
 mod teammate_positions;
@@ -22,17 +22,17 @@ mod voting;
 pub use members::Member;
 
 use crate::prepared::{PreparedMatch, SharedMatch};
-use crate::{Services, Visitor};
+use crate::{Identifiers, Services};
 use bots::Bots;
 use chat_limit::ChatLimit;
 use cinderkeep_engine::host::{Call, Host, HostContext, Login};
 use cinderkeep_engine::{PlayerId, Stage};
-use cinderkeep_sim::control::{Callout, MatchCommand, MatchOptions, PeopleInfo, Role, When};
+use cinderkeep_sim::control::{Callout, ChangeTiming, MatchCommand, MatchOptions, PeopleInfo, Role};
 use cinderkeep_sim::{ChatLine, ChatRelay, Cinderkeep, Say, tuning::crowd};
 use members::Members;
-use pings::PingBroadcaster;
 use results::MatchProgress;
 use rotation::MapRotation;
+use round_trips::RoundTripBroadcaster;
 use std::collections::VecDeque;
 use std::{sync::Arc, time::Duration};
 use tally::Tally;
@@ -47,19 +47,19 @@ pub struct RoomHost<S> {
     name: Option<String>,
     shared: SharedMatch<S>,
     /// What `shared` held when it was last read.
-    setup: Arc<PreparedMatch<S>>,
+    prepared: Arc<PreparedMatch<S>>,
     /// The operator's options, which return when the room is empty.
     base: MatchOptions,
     /// Whether players have changed the options since then.
     has_players_changes: bool,
     members: Members,
     /// Those who may not join this room, each until a time of [`Services::now`].
-    barred: Vec<(Visitor, Duration)>,
+    barred: Vec<(Identifiers, Duration)>,
     rotation: MapRotation,
     voting: Voting,
     progress: MatchProgress,
     tally: Tally,
-    pings: PingBroadcaster,
+    round_trips: RoundTripBroadcaster,
     chat_limit: ChatLimit,
     /// Clients' commands, which wait for a [`Stage`].
     requests: VecDeque<(PlayerId, MatchCommand)>,
@@ -72,18 +72,18 @@ pub struct RoomHost<S> {
 impl<S: Services> RoomHost<S> {
     /// Also gives the first match.
     pub(crate) fn new(shared: &SharedMatch<S>, seed: u64, name: Option<&str>) -> (Self, Cinderkeep) {
-        let setup = shared.get();
-        let (settings, playlist) = (&setup.settings, setup.playlist.clone());
+        let prepared = shared.get();
+        let (settings, playlist) = (&prepared.settings, prepared.playlist.clone());
         let next = playlist.next(settings.rules.mode).map();
         let game = playlist.first.latest().with_rules(settings.rules).with_next_map(next.name());
         let game = game.with_seats(settings.server.max_players);
         let game = if settings.reported_hits { game.with_reported_hits() } else { game };
-        let bots = Bots::new(settings.bots, settings.skill, seed, S::prepare_routes);
+        let bots = Bots::new(settings.bots, settings.skill, seed, S::build_nav_graph);
         let host = Self {
             name: name.map(String::from),
             shared: shared.clone(),
-            base: setup.options(),
-            setup,
+            base: prepared.options(),
+            prepared,
             has_players_changes: false,
             members: Members::default(),
             barred: Vec::new(),
@@ -91,7 +91,7 @@ impl<S: Services> RoomHost<S> {
             voting: Voting::default(),
             progress: MatchProgress::default(),
             tally: Tally::default(),
-            pings: PingBroadcaster::new(),
+            round_trips: RoundTripBroadcaster::new(),
             chat_limit: ChatLimit::default(),
             requests: VecDeque::new(),
             has_new_options: false,
@@ -102,7 +102,7 @@ impl<S: Services> RoomHost<S> {
     }
 
     fn now(&self) -> Duration {
-        self.setup.services.now()
+        self.prepared.services.now()
     }
 
     /// Only a crowd's chat is limited, and not that of those who run the room.
@@ -115,9 +115,9 @@ impl<S: Services> RoomHost<S> {
     fn remove_leavers(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
         let leavers = self.members.take_leavers(stage);
         let has_emptied = !leavers.is_empty() && self.members.all.is_empty();
-        for (player, visitor) in leavers {
+        for (player, identifiers) in leavers {
             self.voting.remove(player);
-            self.setup.moderation.note_leaver(visitor, self.now());
+            self.prepared.moderation.note_leaver(identifiers, self.now());
         }
         if has_emptied {
             (self.tally, self.voting) = Default::default();
@@ -131,16 +131,16 @@ impl<S: Services> RoomHost<S> {
             return;
         }
         let (current, mut wanted) = (self.rotation.options(stage.game()), self.base.clone());
-        self.rotation.playlist = self.setup.playlist.clone();
+        self.rotation.playlist = self.prepared.playlist.clone();
         // A reload's map may be waiting for the next match.
         if self.rotation.upcoming_map() != Some(&wanted.map)
-            && let Some(map) = self.setup.playlist.in_rotation(stage.game().map())
+            && let Some(map) = self.prepared.playlist.in_rotation(stage.game().map())
         {
             self.rotation.playlist.go_on_from(map);
             wanted.map.clone_from(&current.map);
         }
         self.rotation.forget_upcoming();
-        self.rotation.change(stage, &current.changes_to(&wanted), When::Now);
+        self.rotation.change(stage, &current.changes_to(&wanted), ChangeTiming::Now);
     }
 }
 
@@ -185,9 +185,9 @@ impl<S: Services> Host<Cinderkeep> for RoomHost<S> {
 
     fn before_tick(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
         let arrivals = self.members.update(stage);
-        self.members.end_expired_mutes(&self.setup.moderation, self.setup.services.now());
+        self.members.end_expired_mutes(&self.prepared.moderation, self.prepared.services.now());
         self.rotation.bots.before_tick(stage);
-        self.follow_round(stage);
+        self.advance_match(stage);
         self.take_up_new_settings(stage);
         self.remove_leavers(stage);
         // One command a tick, since each goes by the match that the one before has loaded.
@@ -198,11 +198,11 @@ impl<S: Services> Host<Cinderkeep> for RoomHost<S> {
             announcements::tell(stage, [player], &refusal);
         }
         self.announce(stage, &arrivals);
-        self.pings.before_tick(stage);
+        self.round_trips.before_tick(stage);
         teammate_positions::send_teammate_positions(stage);
     }
 
     fn after_tick(&mut self, context: &mut HostContext<'_, Cinderkeep>) {
-        self.note_round(context);
+        self.note_phase(context);
     }
 }

@@ -4,8 +4,8 @@ use super::RoomHost;
 use super::announcements::tell;
 use crate::{PlayerKey, Services};
 use cinderkeep_engine::{PlayerId, Stage};
-use cinderkeep_sim::control::{MatchCommand, Setting, When};
-use cinderkeep_sim::{Cinderkeep, Phase, Round};
+use cinderkeep_sim::control::{ChangeTiming, MatchCommand, Setting};
+use cinderkeep_sim::{Cinderkeep, MatchState, Phase};
 use std::collections::BTreeMap;
 use std::{sync::Arc, time::Duration};
 
@@ -47,7 +47,11 @@ impl<S: Services> RoomHost<S> {
 
     /// Each person's key, and whether they are muted.
     pub fn people(&self) -> BTreeMap<PlayerId, (Option<PlayerKey>, bool)> {
-        self.members.all.iter().map(|(player, it)| (*player, (it.visitor.key, it.mute.is_some()))).collect()
+        self.members
+            .all
+            .iter()
+            .map(|(player, it)| (*player, (it.identifiers.key, it.mute.is_some())))
+            .collect()
     }
 
     /// What changes with the next match.
@@ -63,23 +67,23 @@ impl<S: Services> RoomHost<S> {
     /// Applies what a reload has changed. A match that people are playing goes on, and the next has the new options.
     pub fn take_up_new_settings(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
         let new = self.shared.get();
-        if Arc::ptr_eq(&new, &self.setup) {
+        if Arc::ptr_eq(&new, &self.prepared) {
             return;
         }
-        let old = std::mem::replace(&mut self.setup, new);
-        let changes = old.options().changes_to(&self.setup.options());
+        let old = std::mem::replace(&mut self.prepared, new);
+        let changes = old.options().changes_to(&self.prepared.options());
         changes.iter().for_each(|it| self.base.apply(it));
-        self.rotation.playlist = self.setup.playlist.clone();
-        let current = self.setup.playlist.choices(false).find(|it| it.is_version(stage.game().map()));
+        self.rotation.playlist = self.prepared.playlist.clone();
+        let current = self.prepared.playlist.choices(false).find(|it| it.is_version(stage.game().map()));
         current.into_iter().for_each(|map| self.rotation.playlist.go_on_from(map));
         self.update_roles();
         self.has_new_options = true;
 
-        let is_in_play = Round::of(stage.world()).is_some_and(|it| it.phase != Phase::WarmUp);
+        let is_in_play = MatchState::of(stage.world()).is_some_and(|it| it.phase != Phase::WarmUp);
         let must_wait = is_in_play && !self.members.all.is_empty();
         let (waiting, now): (Vec<_>, _) =
             changes.into_iter().partition(|it| must_wait && it.needs_new_match());
-        self.rotation.change(stage, &waiting, When::NextMatch);
-        self.rotation.change(stage, &now, When::Now);
+        self.rotation.change(stage, &waiting, ChangeTiming::NextMatch);
+        self.rotation.change(stage, &now, ChangeTiming::Now);
     }
 }

@@ -8,13 +8,13 @@ use crate::{MatchRecord, PlayerRecord, Services};
 use cinderkeep_engine::host::HostContext;
 use cinderkeep_engine::{PlayerId, Ref, Stage, Tick, World};
 use cinderkeep_sim::control::{MatchReport, PollCounts, PollPick, VoteKind};
-use cinderkeep_sim::{Cinderkeep, Map, Outcome, Phase, PlayerSession, Round, Team};
+use cinderkeep_sim::{Cinderkeep, Map, MatchState, Outcome, Phase, PlayerSession, Team};
 use std::cmp::Reverse;
 
 #[derive(Default)]
 pub(super) struct MatchProgress {
     /// As of the last tick. Each match has its own object.
-    round: Option<(Ref<Round>, Phase)>,
+    match_state: Option<(Ref<MatchState>, Phase)>,
     began_at: Tick,
     statistics: Statistics,
     is_result_sent: bool,
@@ -30,34 +30,37 @@ impl MatchProgress {
     }
 
     fn is_at_result(&self) -> bool {
-        self.round.is_some_and(|(_, phase)| phase == Phase::Result)
+        self.match_state.is_some_and(|(_, phase)| phase == Phase::Result)
     }
 }
 
 impl<S: Services> RoomHost<S> {
     /// After each tick.
-    pub(super) fn note_round(&mut self, context: &HostContext<'_, Cinderkeep>) {
-        let Some((id, round)) = context.world().iter::<Round>().next() else { return };
-        let before = self.progress.round.replace((id, round.phase));
+    pub(super) fn note_phase(&mut self, context: &HostContext<'_, Cinderkeep>) {
+        let Some((id, match_state)) = context.world().iter::<MatchState>().next() else { return };
+        let before = self.progress.match_state.replace((id, match_state.phase));
         let is_new_match = before.is_none_or(|(old, _)| old != id);
-        let is_new_phase = before != self.progress.round;
+        let is_new_phase = before != self.progress.match_state;
         if is_new_match {
             self.rotation.bots.note_new_match(context.game());
             self.has_new_options = true;
         }
-        if is_new_match || (is_new_phase && round.phase != Phase::Result) {
-            self.progress =
-                MatchProgress { round: self.progress.round, began_at: context.tick(), ..Default::default() };
+        if is_new_match || (is_new_phase && match_state.phase != Phase::Result) {
+            self.progress = MatchProgress {
+                match_state: self.progress.match_state,
+                began_at: context.tick(),
+                ..Default::default()
+            };
         }
         self.progress.statistics.after_tick(context);
     }
 
     /// Before each tick.
-    pub(super) fn follow_round(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
+    pub(super) fn advance_match(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
         let is_first_tick = !std::mem::replace(&mut self.has_ticked, true);
-        let Some(&round) = Round::of(stage.world()) else { return };
-        match (round.phase, round.outcome) {
-            (Phase::Result, _) if round.is_over(stage.tick()) => {
+        let Some(&match_state) = MatchState::of(stage.world()) else { return };
+        match (match_state.phase, match_state.outcome) {
+            (Phase::Result, _) if match_state.is_over(stage.tick()) => {
                 let map = self.next_map();
                 self.has_players_changes |= matches!(map, NextMap::Chosen(_));
                 self.rotation.start(stage, map);
@@ -79,7 +82,7 @@ impl<S: Services> RoomHost<S> {
     fn finish_match(&mut self, stage: &mut Stage<'_, Cinderkeep>, outcome: Outcome) {
         self.progress.is_result_sent = true;
         self.tally.add_match(stage.world(), &self.members, outcome);
-        if self.setup.settings.votes.contains(&VoteKind::Rematch) {
+        if self.prepared.settings.votes.contains(&VoteKind::Rematch) {
             self.progress.poll = NextMapPoll::new(&self.rotation, stage.game());
         }
         self.send_result(stage, &Vec::from_iter(self.members.ids()));
@@ -88,7 +91,7 @@ impl<S: Services> RoomHost<S> {
             let record = self.record(room, stage, outcome);
             let MatchRecord { map, mode, winner, players, .. } = &record;
             tracing::info!(%room, map, mode, winner, players = players.len(), "result");
-            self.setup.services.records().into_iter().for_each(|it| it.add_match(record.clone()));
+            self.prepared.services.records().into_iter().for_each(|it| it.add_match(record.clone()));
         }
     }
 
@@ -132,7 +135,7 @@ impl<S: Services> RoomHost<S> {
             deaths: it.deaths,
             team: (it.team != Team::None).then(|| it.team.to_string()),
             bot: it.is_bot,
-            key: self.members.all.get(&it.player).and_then(|it| it.visitor.key),
+            key: self.members.all.get(&it.player).and_then(|it| it.identifiers.key),
         }));
         players.sort_by_key(|it| Reverse(it.score));
         MatchRecord {

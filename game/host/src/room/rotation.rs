@@ -3,7 +3,7 @@
 use super::bots::Bots;
 use crate::{SharedMap, playlist::Playlist};
 use cinderkeep_engine::Stage;
-use cinderkeep_sim::control::{MatchOptions, Setting, When};
+use cinderkeep_sim::control::{ChangeTiming, MatchOptions, Setting};
 use cinderkeep_sim::{Cinderkeep, MatchRules};
 
 /// The map of a match that is to begin, unless the upcoming settings name one.
@@ -48,13 +48,13 @@ impl MapRotation {
     }
 
     /// Bots change within a match. Any other change that is wanted now begins a new one.
-    pub fn change(&mut self, stage: &mut Stage<'_, Cinderkeep>, settings: &[Setting], when: When) {
+    pub fn change(&mut self, stage: &mut Stage<'_, Cinderkeep>, settings: &[Setting], when: ChangeTiming) {
         self.upcoming.retain(|old| !settings.iter().any(|new| new.is_of_same_option(old)));
-        if when == When::Now && !settings.iter().any(Setting::needs_new_match) {
+        if when == ChangeTiming::Now && !settings.iter().any(Setting::needs_new_match) {
             return self.set_bots(&self.options(stage.game()).with(settings));
         }
         self.upcoming.extend_from_slice(settings);
-        if when == When::Now {
+        if when == ChangeTiming::Now {
             self.start_now(stage, NextMap::Same);
         }
     }

@@ -26,7 +26,7 @@ impl Tally {
         let is_present = |player| world.owned_by::<PlayerSession>(player).is_some();
         for (_, session) in world.iter::<PlayerSession>() {
             let (player, nickname) = (session.player, session.nickname);
-            let Some(key) = members.all.get(&player).map(|it| it.visitor.key) else { continue };
+            let Some(key) = members.all.get(&player).map(|it| it.identifiers.key) else { continue };
             let is_theirs = |it: &TallyEntry| {
                 it.line.player == player || (key.is_some() && it.key == key && !is_present(it.line.player))
             };

@@ -4,7 +4,7 @@ use super::RoomHost;
 use super::announcements::tell;
 use super::members::Members;
 use super::vote::{MIN_KICK_VOTERS, Vote, VoteCount, Voter};
-use crate::{Services, Visitor};
+use crate::{Identifiers, Services};
 use cinderkeep_engine::{PlayerId, Stage, Tick};
 use cinderkeep_sim::control::{Ballot, MatchCommand, OpenVote, VoteStatus};
 use cinderkeep_sim::{Cinderkeep, Nickname};
@@ -21,7 +21,7 @@ pub(super) struct Proposal {
     pub command: MatchCommand,
     pub question: String,
     /// Whom a kick is about, in case they leave first.
-    pub target: Option<Visitor>,
+    pub target: Option<Identifiers>,
 }
 
 struct VoteInProgress {
@@ -127,16 +127,16 @@ impl<S: Services> RoomHost<S> {
         }
         tell(stage, self.members.ids(), &format!("Vote {result}, {yes} to {no}: {question}."));
         match target.filter(|_| has_passed) {
-            Some(visitor) => {
+            Some(identifiers) => {
                 // They may have left, and come back under another id.
                 let is_them = |(player, key)| {
-                    Some(player) == command.target() || (key == visitor.key && visitor.key.is_some())
+                    Some(player) == command.target() || (key == identifiers.key && identifiers.key.is_some())
                 };
-                let seats = self.members.all.iter().filter(|(id, it)| is_them((**id, it.visitor.key)));
+                let seats = self.members.all.iter().filter(|(id, it)| is_them((**id, it.identifiers.key)));
                 for player in Vec::from_iter(seats.map(|(id, _)| *id)) {
                     self.members.kick(stage, player, "you were voted out of this match");
                 }
-                self.bar(visitor, VOTE_KICK_DURATION);
+                self.bar(identifiers, VOTE_KICK_DURATION);
             }
             None if has_passed => {
                 self.has_players_changes |= matches!(command, MatchCommand::Change(..));

@@ -3,7 +3,7 @@
 use crate::harness::*;
 use cinderkeep_engine::Netcode;
 use cinderkeep_host::{HostSettings, MatchSettings};
-use cinderkeep_sim::control::{MatchCommand, Setting, When};
+use cinderkeep_sim::control::{ChangeTiming, MatchCommand, Setting};
 use cinderkeep_sim::{MatchRules, Mode, Skill};
 
 fn with_time_limit(seconds: u32) -> MatchSettings {
@@ -36,11 +36,14 @@ fn the_owner_changes_mode_and_map_under_every_netcode_and_nobody_is_dropped() {
 fn bots_change_within_a_match_and_other_changes_can_wait_for_the_next() {
     let mut it = TestRoom::new(with_time_limit(20));
     let owner = it.join_as_owner();
-    let ends_at = it.round().ends_at;
+    let ends_at = it.match_state().ends_at;
     it.call(owner, &change(&[Setting::Bots(2), Setting::Skill(Skill::Easy)]));
     let later = vec![Setting::Mode(Mode::Teams), Setting::Map("depths".into())];
-    it.call(owner, &MatchCommand::Change(later.clone(), When::NextMatch));
-    assert_eq!((it.sessions().len(), it.round().ends_at, &it.info(owner).upcoming), (3, ends_at, &later));
+    it.call(owner, &MatchCommand::Change(later.clone(), ChangeTiming::NextMatch));
+    assert_eq!(
+        (it.sessions().len(), it.match_state().ends_at, &it.info(owner).upcoming),
+        (3, ends_at, &later)
+    );
 
     it.until_decided(true);
     assert!(it.received(owner).poll.is_empty(), "the next map has been chosen");

@@ -7,7 +7,9 @@ use cinderkeep_session::{
     ClientSession, Destination, Limits, SandboxNetwork, SandboxTransport, SessionSandbox,
 };
 use cinderkeep_sim::control::*;
-use cinderkeep_sim::{ChatLine, Cinderkeep, Input, Kill, Map, MapError, Pings, PlayerSession, Round, Say};
+use cinderkeep_sim::{
+    ChatLine, Cinderkeep, Input, Kill, Map, MapError, MatchState, PlayerSession, RoundTrips, Say,
+};
 use parking_lot::Mutex;
 use std::sync::{Arc, mpsc};
 use std::{collections::BTreeMap, path::Path, time::Duration};
@@ -19,7 +21,7 @@ pub const OWNER_TOKEN: [u8; 32] = [9; 32];
 pub struct TestServices {
     pub now: Arc<Mutex<Duration>>,
     pub matches: Arc<Mutex<Vec<MatchRecord>>>,
-    pub bans: Arc<Mutex<Vec<Visitor>>>,
+    pub bans: Arc<Mutex<Vec<Identifiers>>>,
 }
 
 impl Services for TestServices {
@@ -27,7 +29,7 @@ impl Services for TestServices {
         Map::find(name)
     }
 
-    fn prepare_routes(game: Cinderkeep) {
+    fn build_nav_graph(game: Cinderkeep) {
         game.prepare_for_bots();
     }
 
@@ -62,8 +64,8 @@ impl ServerRecords for TestServices {
         self.bans.lock().iter().any(|it| it.key == Some(key)).then(|| "banned".into())
     }
 
-    fn add_ban(&self, visitor: Visitor, _: Duration, _: String) {
-        self.bans.lock().push(visitor);
+    fn add_ban(&self, identifiers: Identifiers, _: Duration, _: String) {
+        self.bans.lock().push(identifiers);
     }
 
     fn add_match(&self, record: MatchRecord) {
@@ -104,7 +106,7 @@ pub fn request(name: &str) -> JoinRequest {
 }
 
 pub fn change(settings: &[Setting]) -> MatchCommand {
-    MatchCommand::Change(settings.into(), When::Now)
+    MatchCommand::Change(settings.into(), ChangeTiming::Now)
 }
 
 impl TestRoom {
@@ -130,7 +132,7 @@ impl TestRoom {
         watch.on_rpc::<Poll>(|received, poll, _| received.poll = poll.0);
         watch.on_rpc::<PollCounts>(|received, counts, _| received.counts = counts);
         watch.on_rpc::<CalloutShown>(|received, shown, _| received.callouts.push(shown.callout.kind));
-        watch.on_rpc::<Pings>(|received, it, _| received.pings = it.0.iter().map(|it| it.0).collect());
+        watch.on_rpc::<RoundTrips>(|received, it, _| received.pings = it.0.iter().map(|it| it.0).collect());
         watch.on_event::<Kill>(|received, kill, _| received.kills.push(*kill));
         watch.on_rpc::<TeammatePositions>(|received, it, _| {
             received.teammates = it.0.iter().map(|it| it.0).collect()
@@ -249,8 +251,8 @@ impl TestRoom {
         self.with_server(|server| format!("{} on {}", server.game().rules().mode, server.game().map().name()))
     }
 
-    pub fn round(&mut self) -> Round {
-        self.with_server(|server| *Round::of(server.world()).unwrap())
+    pub fn match_state(&mut self) -> MatchState {
+        self.with_server(|server| *MatchState::of(server.world()).unwrap())
     }
 
     pub fn sessions(&mut self) -> Vec<PlayerSession> {
@@ -262,7 +264,7 @@ impl TestRoom {
     pub fn until_decided(&mut self, is_decided: bool) {
         let has_happened = (0..600).any(|_| {
             self.run(0.5);
-            self.round().outcome.is_some() == is_decided
+            self.match_state().outcome.is_some() == is_decided
         });
         assert!(has_happened);
         self.run(1.0);

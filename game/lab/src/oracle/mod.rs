@@ -16,7 +16,7 @@ use std::time::Duration;
 const TICKS_KEPT: u32 = 1_800;
 /// Long enough for a change to reach a client on any playable link.
 const DELIVERY_SECONDS: f32 = 3.0;
-/// How far round its character a client must have drawn everything.
+/// How far around its character a client must have drawn everything.
 const ON_SCREEN_TILES: Vec2 = Vec2::new(22.0, 13.0);
 
 /// The fields of a character that the metrics compare.

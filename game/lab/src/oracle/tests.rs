@@ -3,7 +3,7 @@
 use super::*;
 use crate::joining::join_players_with;
 use cinderkeep_engine::{Context, Networked, Ref, ServerConfig};
-use cinderkeep_sim::{Firebomb, Input, Pickup, Prop, Round};
+use cinderkeep_sim::{Firebomb, Input, MatchState, Pickup, Prop};
 
 type Match = Sandbox<Cinderkeep>;
 
@@ -58,7 +58,7 @@ fn is_found<T: Networked>(change: fn(&mut T)) -> bool {
 
 #[test]
 fn a_state_that_the_server_never_had_is_found_in_every_replicated_type() {
-    assert!(is_found(|round: &mut Round| round.scores[0] += 1));
+    assert!(is_found(|match_state: &mut MatchState| match_state.scores[0] += 1));
     assert!(is_found(|session: &mut PlayerSession| session.deaths += 1));
     assert!(is_found(|character: &mut PlayerCharacter| character.health -= 1));
     assert!(is_found(|pickup: &mut Pickup| pickup.position.x += 0.5));
@@ -83,7 +83,7 @@ fn a_tick_that_the_oracle_lacks_counts_as_a_desync() {
 #[test]
 fn an_object_that_stays_outdated_missing_or_left_over_is_found() {
     let faults: [fn(&mut Context<'_, Cinderkeep>); 3] = [
-        |context| context.for_each_mut(|_, round: &mut Round| round.scores[0] += 1),
+        |context| context.for_each_mut(|_, match_state: &mut MatchState| match_state.scores[0] += 1),
         |context| _ = context.spawn(first_pickup(context.world()).1),
         |context| context.despawn(first_pickup(context.world()).0),
     ];

@@ -5,7 +5,7 @@ use crate::script::Script;
 use cinderkeep_engine::{ClientStatus, JoinRequest, Random, Scene, Vec2};
 use cinderkeep_quic::{ConnectOptions, Trust};
 use cinderkeep_session::Destination;
-use cinderkeep_sim::{Phase, PlayerCharacter, PlayerSession, Round};
+use cinderkeep_sim::{MatchState, Phase, PlayerCharacter, PlayerSession};
 use std::time::{Duration, Instant};
 
 /// Hundreds of full clients take several cores. In a larger swarm most go blind once they have joined: they
@@ -81,8 +81,9 @@ impl SwarmClient {
     }
 
     pub fn is_waiting_for_others(&self) -> bool {
-        let round = self.connection.client().scene().and_then(|scene| Round::of(scene.world()));
-        self.failure().is_none() && round.is_some_and(|it| it.phase == Phase::WarmUp && it.ends_at.is_none())
+        let match_state = self.connection.client().scene().and_then(|scene| MatchState::of(scene.world()));
+        self.failure().is_none()
+            && match_state.is_some_and(|it| it.phase == Phase::WarmUp && it.ends_at.is_none())
     }
 
     pub fn is_joining(&self) -> bool {

@@ -8,7 +8,7 @@ use cinderkeep_native::start_match;
 use cinderkeep_sim::{
     ChatLine, Firebomb, FirebombTracker, Kill, Mode, Pickup, PlayerCharacter, PlayerSession,
 };
-use cinderkeep_sim::{Prop, Round, Scored, Shot, WeaponKind};
+use cinderkeep_sim::{MatchState, Prop, Scored, Shot, WeaponKind};
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -31,7 +31,7 @@ fn transcribe(scene: &Scene, text: &mut String) {
         .dispatch(scene, &mut lines);
     if scene.tick().0.is_multiple_of(300) {
         lines.extend(
-            Round::of(world).map(|it| format!("{:?} until {:?}, {:?}", it.phase, it.ends_at, it.scores)),
+            MatchState::of(world).map(|it| format!("{:?} until {:?}, {:?}", it.phase, it.ends_at, it.scores)),
         );
         for (_, it) in world.iter::<PlayerSession>() {
             lines.push(format!("{} is {}, {}, {} kills", it.player, it.nickname, it.team, it.kills));

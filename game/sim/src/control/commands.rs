@@ -9,7 +9,7 @@ use std::{fmt, str::FromStr};
 /// What the host's menu, a vote and an operator can do to a match. From a client with no right to it, it calls a vote.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MatchCommand {
-    Change(Vec<Setting>, When),
+    Change(Vec<Setting>, ChangeTiming),
     /// Goes on to the next map at once.
     Next,
     /// Begins the match again on the same map.
@@ -28,7 +28,7 @@ impl Rpc for MatchCommand {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum When {
+pub enum ChangeTiming {
     Now,
     NextMatch,
 }

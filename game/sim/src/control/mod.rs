@@ -9,7 +9,7 @@ mod results;
 mod room;
 
 pub use callouts::{Callout, CalloutKind, CalloutShown, TeammatePositions};
-pub use commands::{Ballot, MatchCommand, OpenVote, VoteKind, VoteStatus, When};
+pub use commands::{Ballot, ChangeTiming, MatchCommand, OpenVote, VoteKind, VoteStatus};
 pub use options::{MatchOptions, Setting};
 pub use results::{
     Award, AwardKind, MatchReport, MatchStats, Poll, PollChoice, PollCounts, PollPick, TallyLine,

@@ -14,7 +14,7 @@ use std::collections::VecDeque;
 const NODES_PER_TILE: f32 = 2.0;
 /// A body is this many nodes high, and one wide.
 const BODY_NODES: i32 = (2.0 * PlayerCharacter::HALF_SIZE.y * NODES_PER_TILE) as i32;
-/// The air round an open map that a way may lead through.
+/// The air around an open map that a way may lead through.
 const MARGIN_NODES: i32 = 8;
 /// A little more than two jumps carry a running body.
 const CROSSING_TILES: f32 = 17.0;

@@ -11,7 +11,7 @@ const SEGMENT_COSINE: f32 = 0.2;
 const FACE_COSINE: f32 = 0.999;
 const EPSILON_TILES: f32 = 1.0 / 1024.0;
 
-struct Touch {
+struct SegmentContact {
     manifold: Manifold,
     /// On the segment.
     point: Vec2,
@@ -45,12 +45,16 @@ pub(super) fn collide(
         let (segment, normal) = (Collider::segment(from, to), normal.normalize());
         let manifold = segment.collide(collider)?;
         let (point, cosine) = (segment.centre() + manifold.points[0]?.arms[0], manifold.normal.dot(normal));
-        (cosine > SEGMENT_COSINE).then_some(Touch { manifold, point, is_at_end: cosine < FACE_COSINE })
+        (cosine > SEGMENT_COSINE).then_some(SegmentContact {
+            manifold,
+            point,
+            is_at_end: cosine < FACE_COSINE,
+        })
     };
     let touches: Few<_> = outline.into_iter().filter_map(touch).collect();
-    for Touch { manifold, point, is_at_end } in &touches {
+    for SegmentContact { manifold, point, is_at_end } in &touches {
         // The end of one segment may lie in another that the prop is sliding along, and must not trip it.
-        let hides_it = |other: &Touch| {
+        let hides_it = |other: &SegmentContact| {
             other.manifold.gap() < manifold.gap() - EPSILON_TILES
                 && other.manifold.normal.dot(point - other.point) < EPSILON_TILES
         };

@@ -2,7 +2,7 @@
 
 use super::{Context, scores};
 use crate::tuning::{hazard::CREDIT_S, pickup::FURY_DAMAGE_FACTOR};
-use crate::{Cause, GiveUp, Hit, Kill, PlayerCharacter, PlayerSession, Round};
+use crate::{Cause, GiveUp, Hit, Kill, MatchState, PlayerCharacter, PlayerSession};
 use cinderkeep_engine::{Angle, PlayerId, Ref, Vec2};
 
 pub(super) struct DamageInfo {
@@ -17,7 +17,7 @@ pub(super) struct DamageInfo {
 pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, info: DamageInfo) {
     let DamageInfo { attacker, cause, point, direction, damage } = info;
     let (now, credit_until, decided) =
-        (context.tick(), context.after(CREDIT_S), Round::is_decided(context.world()));
+        (context.tick(), context.after(CREDIT_S), MatchState::is_decided(context.world()));
     let Some(victim) = context.world().get(target) else { return };
     let is_enemy = |player: &PlayerId| is_enemy(context, victim, *player);
     if attacker.is_some_and(|it| it != victim.owner && !is_enemy(&it)) {
@@ -57,14 +57,14 @@ pub(super) fn kill(context: &mut Context<'_>, target: Ref<PlayerCharacter>, caus
     let Some(character) = context.world().get(target) else { return };
     let (killer, victim, position) = (credited(context, character), character.owner, character.position);
     remove_as_dead(context, target);
-    if !Round::is_decided(context.world()) {
+    if !MatchState::is_decided(context.world()) {
         report_death(context, killer, victim, cause, position);
     }
 }
 
 pub(super) fn give_up(context: &mut Context<'_>, player: PlayerId, _: GiveUp) {
     let character = context.world().owned_by::<PlayerCharacter>(player);
-    if let Some((target, _)) = character.filter(|_| !Round::is_decided(context.world())) {
+    if let Some((target, _)) = character.filter(|_| !MatchState::is_decided(context.world())) {
         kill(context, target, Cause::GaveUp);
     }
 }

@@ -12,6 +12,7 @@ mod hitscan;
 mod hook;
 mod kegs;
 mod line_of_fire;
+pub(crate) mod match_phases;
 mod movement;
 mod nicknames;
 mod pickups;
@@ -20,7 +21,6 @@ mod props;
 mod reported_hits;
 mod respawns;
 pub(crate) mod resuming;
-pub(crate) mod rounds;
 pub(crate) mod scores;
 pub(crate) mod sessions;
 mod sword;
@@ -33,7 +33,7 @@ pub(crate) use hazards::is_in_hazard;
 pub(crate) use movement::CharacterBody;
 
 use crate::tuning::props::MOST_PREDICTED;
-use crate::{Cinderkeep, Few, Input, Prop, Round, WeaponKind};
+use crate::{Cinderkeep, Few, Input, MatchState, Prop, WeaponKind};
 use cinderkeep_engine::{Behaviour, Custody, Networked, PlayerId, Ref, Schedule, Schema};
 
 pub(crate) type Context<'a> = cinderkeep_engine::Context<'a, Cinderkeep>;
@@ -66,9 +66,9 @@ pub(crate) fn schedule() -> Schedule<Cinderkeep> {
         .authority_at(28, custody_keeper)
         .at(30, pickups::WeaponPickups)
         .authority_at(31, pickups::Pickups)
-        .authority_at(32, pickups::StatusPickups)
+        .authority_at(32, pickups::ServerPickups)
         .authority_at(33, kegs::KegRespawns)
-        .authority_at(40, rounds::Rounds)
+        .authority_at(40, match_phases::MatchPhases)
         .authority_at(41, teams::Teams)
         .authority_at(50, respawns::Respawns::default())
         .on_rpc(sessions::choose_colour)
@@ -103,7 +103,7 @@ pub(crate) fn declare_weapons(schema: &mut Schema) {
 /// The input that controls `player`'s character. Once the match is decided, only the aim is kept.
 fn controls(context: &Context<'_>, player: PlayerId) -> Input {
     let input = context.input(player);
-    if Round::is_decided(context.world()) { Input { aim: input.aim, ..Input::default() } } else { input }
+    if MatchState::is_decided(context.world()) { Input { aim: input.aim, ..Input::default() } } else { input }
 }
 
 /// The matching objects, collected so that the caller may then change the world.

@@ -56,9 +56,9 @@ impl Behaviour<Cinderkeep> for WeaponPickups {
 }
 
 /// Collects health, armour and fury. It is not predicted, since only the server knows of damage.
-pub(super) struct StatusPickups;
+pub(super) struct ServerPickups;
 
-impl Behaviour<Cinderkeep> for StatusPickups {
+impl Behaviour<Cinderkeep> for ServerPickups {
     type Object = PlayerCharacter;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {

@@ -2,7 +2,7 @@
 
 use super::{Context, Few, resuming, sessions::session_of};
 use crate::tuning::{life, view};
-use crate::{Cinderkeep, Map, PlayerCharacter, PlayerSession, Respawn, Round, Team};
+use crate::{Cinderkeep, Map, MatchState, PlayerCharacter, PlayerSession, Respawn, Team};
 use cinderkeep_engine::{Behaviour, PlayerId, Random, Vec2};
 use std::cell::RefCell;
 
@@ -29,7 +29,7 @@ impl Behaviour<Cinderkeep> for Respawns {
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
         let (now, soon, world) = (context.tick(), context.after(view::SPAWN_NOTICE_S), context.world());
-        if Round::is_decided(world) || !context.game().allows_spawns(world) {
+        if MatchState::is_decided(world) || !context.game().allows_spawns(world) {
             return;
         }
         let waiting: Few<_> = world

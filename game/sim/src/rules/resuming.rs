@@ -2,7 +2,7 @@
 
 use super::{Context, Few, despawn_all};
 use crate::state::ResumePoint;
-use crate::{Map, Phase, PlayerCharacter, PlayerSession, Round};
+use crate::{Map, MatchState, Phase, PlayerCharacter, PlayerSession};
 use cinderkeep_engine::{PlayerId, Vec2};
 
 /// How far a character is lifted out of ground that was painted where it stood.
@@ -13,7 +13,7 @@ pub fn keep_places(context: &mut Context<'_>, next: &Map) {
     // An infinite map begins wherever its first tile is painted.
     let shift = (context.game().map().source().corner - next.source().corner).as_vec2();
     let (world, half_size) = (context.world(), PlayerCharacter::HALF_SIZE);
-    let was_in_play = Round::of(world).is_some_and(|it| it.phase != Phase::WarmUp);
+    let was_in_play = MatchState::of(world).is_some_and(|it| it.phase != Phase::WarmUp);
     let point_of = |player: PlayerId| {
         let living = world.owned_by::<PlayerCharacter>(player).map(|(_, it)| it.position);
         let before = living.or_else(|| world.owned_by::<ResumePoint>(player)?.1.position);

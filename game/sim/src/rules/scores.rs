@@ -3,7 +3,7 @@
 use super::{Context, sessions::session_of};
 use crate::modes::KillScoring;
 use crate::tuning::life;
-use crate::{Round, Team};
+use crate::{MatchState, Team};
 use cinderkeep_engine::PlayerId;
 
 pub(super) fn count_death(context: &mut Context<'_>, killer: Option<PlayerId>, victim: PlayerId) {
@@ -33,7 +33,7 @@ pub(crate) fn add_to_side(
     team: Team,
     points: i32,
 ) -> Option<[i32; Team::SIDES.len()]> {
-    let (id, _) = context.world().iter::<Round>().next()?;
+    let (id, _) = context.world().iter::<MatchState>().next()?;
     let (scores, at) = (&mut context.get_mut(id)?.scores, team.index()?);
     scores[at] = scores[at].saturating_add(points);
     Some(*scores)

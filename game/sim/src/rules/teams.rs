@@ -1,7 +1,7 @@
 //! Puts players on the sides that they choose, and balances the sides with the others.
 
 use super::{Context, Few, damage, sessions::session_of};
-use crate::{ChooseTeam, Cinderkeep, PlayerCharacter, PlayerSession, Round, Team};
+use crate::{ChooseTeam, Cinderkeep, MatchState, PlayerCharacter, PlayerSession, Team};
 use cinderkeep_engine::{Behaviour, PlayerId, Ref, World};
 
 pub(super) struct Teams;
@@ -11,7 +11,7 @@ impl Behaviour<Cinderkeep> for Teams {
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
         // The result shows the sides as they played.
-        if Round::is_decided(context.world()) {
+        if MatchState::is_decided(context.world()) {
             return;
         }
         loop {
@@ -39,7 +39,8 @@ pub(super) fn choose_team(context: &mut Context<'_>, player: PlayerId, ChooseTea
     let Some(session) = session_of(context, player) else { return };
     session.chosen_team = team;
     let is_change = team != Team::None && session.team != team;
-    if is_change && !Round::is_decided(context.world()) && context.game().allows_spawns(context.world()) {
+    if is_change && !MatchState::is_decided(context.world()) && context.game().allows_spawns(context.world())
+    {
         damage::withdraw(context, player);
     }
 }
@@ -93,9 +94,10 @@ fn next_moves(world: &World, game: &Cinderkeep) -> Vec<(Ref<PlayerSession>, Team
     }
 
     let on = |team: Team| sessions().filter(move |(_, it)| it.team == team);
-    let round = Round::of(world).copied().unwrap_or_default();
-    let strength =
-        |team: &Team| (on(*team).count(), on(*team).filter(|(_, it)| !it.is_bot).count(), round.score(*team));
+    let match_state = MatchState::of(world).copied().unwrap_or_default();
+    let strength = |team: &Team| {
+        (on(*team).count(), on(*team).filter(|(_, it)| !it.is_bot).count(), match_state.score(*team))
+    };
     let sides: Few<Team> = game.sides().skip(game.rules().people_against_bots.into()).collect();
     let weakest = sides.iter().copied().min_by_key(strength).unwrap_or_default();
     let is_movable = |(_, it): &(_, &PlayerSession)| may_move(it) && fixed_side(it).is_none();

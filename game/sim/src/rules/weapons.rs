@@ -2,7 +2,7 @@
 
 use super::{Context, controls, mechanism};
 use crate::tuning::weapons::*;
-use crate::{Cinderkeep, Input, PlayerCharacter, Round, Shot, Weapon, WeaponKind};
+use crate::{Cinderkeep, Input, MatchState, PlayerCharacter, Shot, Weapon, WeaponKind};
 use cinderkeep_engine::{Angle, Behaviour, Button, Schema, Tick, TickRate};
 
 /// Heat this near to full counts as full, so that rounding never allows an extra shot.
@@ -33,7 +33,7 @@ impl Behaviour<Cinderkeep> for Weapons {
         }
         this.weapon.cool(now, rate);
         // A press that is still buffered must not fire over the result.
-        if this.weapon.shot_wanted && Round::is_decided(context.world()) {
+        if this.weapon.shot_wanted && MatchState::is_decided(context.world()) {
             this.weapon.shot_wanted = false;
         }
         if this.weapon.pull_trigger(input.fire, now, rate) && !this.has_fallen_out(context.game().map()) {

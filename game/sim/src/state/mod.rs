@@ -8,10 +8,10 @@ mod firebomb;
 mod hit_validation;
 mod hook;
 mod input;
+mod match_state;
 mod pickup;
 mod prop;
 mod resume_point;
-mod round;
 mod rpcs;
 mod session;
 mod weapon;
@@ -24,13 +24,13 @@ pub use firebomb::Firebomb;
 pub(crate) use hit_validation::{Footprint, OpenShot, OpenShots, Trail};
 pub use hook::{Hook, HookImpact};
 pub use input::Input;
+pub use match_state::{MatchState, Outcome, Phase};
 pub use pickup::{Pickup, PickupKind};
 pub(crate) use prop::KegRespawn;
 pub use prop::{Fuse, Prop, Reach};
 pub(crate) use resume_point::ResumePoint;
-pub use round::{Outcome, Phase, Round};
 pub use rpcs::{
-    ChatLine, ChooseColour, ChooseTeam, GiveUp, HitReport, HitscanHit, Pings, Rename, Respawn, Say,
+    ChatLine, ChooseColour, ChooseTeam, GiveUp, HitReport, HitscanHit, Rename, Respawn, RoundTrips, Say,
 };
 pub use session::{Nickname, PlayerSession, Team};
 pub use weapon::Weapon;

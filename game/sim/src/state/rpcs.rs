@@ -123,9 +123,9 @@ impl Rpc for ChatLine {
 /// Round-trip times in milliseconds, as the server measures them. A crowd is sent only the leaders', and each
 /// player their own.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pings(pub Vec<(PlayerId, u16)>);
+pub struct RoundTrips(pub Vec<(PlayerId, u16)>);
 
-impl Rpc for Pings {
+impl Rpc for RoundTrips {
     const NAME: &'static str = "Pings";
     const RELIABLE: bool = false;
 }

@@ -29,7 +29,7 @@ impl fmt::Display for Team {
 }
 
 impl Team {
-    /// Every side, in the order of [`Round::scores`](crate::Round::scores).
+    /// Every side, in the order of [`MatchState::scores`](crate::MatchState::scores).
     pub const SIDES: [Self; 4] = [Self::Red, Self::Blue, Self::Green, Self::Gold];
 
     /// Its index in [`Self::SIDES`].

@@ -101,7 +101,7 @@ pub mod pickup {
 }
 
 /// The default warm-up and limits.
-pub mod round {
+pub mod match_phases {
     /// The players that a warm-up waits for.
     pub const PLAYERS_TO_START: u32 = 2;
     /// How long the warm-up goes on once they are there.

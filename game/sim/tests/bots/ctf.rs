@@ -2,7 +2,7 @@
 
 use crate::bot_match::*;
 use crate::stuck::{STUCK_S, longest_stuck};
-use cinderkeep_sim::{Cinderkeep, FlagEventKind, MatchRules, Mode, Outcome, Round, Skill, Team};
+use cinderkeep_sim::{Cinderkeep, FlagEventKind, MatchRules, MatchState, Mode, Outcome, Skill, Team};
 
 fn ctf_games(rules: MatchRules) -> impl Iterator<Item = Cinderkeep> {
     built_in_games().filter(|it| Mode::Ctf.is_playable_on(it.map())).map(move |it| it.with_rules(rules))
@@ -43,8 +43,8 @@ fn benchmark_each_side_wins_from_40_to_60_percent_on_every_map() {
     for game in ctf_games(MatchRules::standard(Mode::Ctf)) {
         let outcome = |seed| {
             let mut sim = BotMatch::of(&game, 60, &[Skill::Normal; 6], seed);
-            assert!(sim.play_until(600.0, |sim| Round::is_decided(sim.arena.server.world())));
-            Round::of(sim.arena.server.world()).unwrap().outcome.unwrap()
+            assert!(sim.play_until(600.0, |sim| MatchState::is_decided(sim.arena.server.world())));
+            MatchState::of(sim.arena.server.world()).unwrap().outcome.unwrap()
         };
         let outcomes = Vec::from_iter((0..200).map(outcome));
         let wins = [Team::Red, Team::Blue]

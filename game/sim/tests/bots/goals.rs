@@ -5,7 +5,7 @@ use crate::bot_match::*;
 use crate::stuck::{STUCK_S, longest_stuck};
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::{
-    Cinderkeep, Input, MatchRules, Mode, Prop, PropKind, Reach, Round, Skill, Team, WeaponKind,
+    Cinderkeep, Input, MatchRules, MatchState, Mode, Prop, PropKind, Reach, Skill, Team, WeaponKind,
 };
 use std::sync::LazyLock;
 
@@ -17,7 +17,7 @@ static COURT: LazyLock<Cinderkeep> = LazyLock::new(|| {
 });
 
 fn scores(sim: &BotMatch) -> [i32; Team::SIDES.len()] {
-    Round::of(sim.arena.server.world()).unwrap().scores
+    MatchState::of(sim.arena.server.world()).unwrap().scores
 }
 
 fn held_prop(sim: &BotMatch, player: usize) -> Option<Prop> {

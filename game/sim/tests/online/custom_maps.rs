@@ -2,7 +2,7 @@
 
 use crate::helpers::*;
 use cinderkeep_engine::{Bytes, Game, JoinRequest, Netcode};
-use cinderkeep_sim::{Cinderkeep, Map, MatchRules, Phase, PlayerSession, Round};
+use cinderkeep_sim::{Cinderkeep, Map, MatchRules, MatchState, Phase, PlayerSession};
 
 /// A walled room, `width` tiles by 12.
 fn room(name: &str, width: i32) -> Cinderkeep {
@@ -52,7 +52,7 @@ fn a_player_who_lacks_the_next_map_has_no_character_through_rounds_and_maps_unti
                 idle(&mut sandbox, 0.01);
                 assert_eq!(character_id(&sandbox, BOB), None, "{netcode}");
             }
-            assert_eq!(sandbox.server().world().iter::<Round>().next().unwrap().1.phase, Phase::Playing);
+            assert_eq!(sandbox.server().world().iter::<MatchState>().next().unwrap().1.phase, Phase::Playing);
             assert!(character_id(&sandbox, ADA).is_some(), "{netcode}");
         }
         sandbox.set_link(BOB, "rtt=40".parse().unwrap());

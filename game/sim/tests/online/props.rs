@@ -2,7 +2,7 @@
 
 use crate::helpers::*;
 use cinderkeep_engine::{Button, Netcode, Ref, Server, Vec2, Watch};
-use cinderkeep_sim::{Cinderkeep, Input, MatchRules, Mode, Prop, PropKind, Reach, Round, Scored};
+use cinderkeep_sim::{Cinderkeep, Input, MatchRules, MatchState, Mode, Prop, PropKind, Reach, Scored};
 
 const UP: Vec2 = Vec2::NEG_Y;
 
@@ -159,7 +159,7 @@ fn each_goal_event_arrives_once_and_a_late_joiner_on_a_lossy_link_has_the_scores
         assert_eq!(game.goals, vec![[1, 2, 3].map(|red| [red, 0, 0, 0]); 2], "{netcode}");
         let late = join(&mut game.sandbox, "Late", "rtt=100,loss=25");
         idle(&mut game.sandbox, 4.0);
-        assert_eq!(Round::of(drawn(&game.sandbox, late)).unwrap().scores, [3, 0, 0, 0]);
+        assert_eq!(MatchState::of(drawn(&game.sandbox, late)).unwrap().scores, [3, 0, 0, 0]);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::helpers::*;
 use cinderkeep_engine::{Axis, Netcode};
-use cinderkeep_sim::{Input, MatchRules, Mode, Phase, PlayerCharacter, PlayerSession, Round};
+use cinderkeep_sim::{Input, MatchRules, MatchState, Mode, Phase, PlayerCharacter, PlayerSession};
 
 #[test]
 fn a_dropped_player_has_no_character_and_returns_to_team_score_and_control_within_a_second() {
@@ -45,7 +45,7 @@ fn the_warm_up_waits_for_a_player_who_is_away() {
     sandbox.server_mut().issue_tickets([7; 32]);
     let phase_after = |sandbox: &mut TestSandbox, seconds| {
         idle(sandbox, seconds);
-        Round::of(sandbox.server().world()).unwrap().phase
+        MatchState::of(sandbox.server().world()).unwrap().phase
     };
     join(&mut sandbox, "Ada", "rtt=40");
     idle(&mut sandbox, 1.0);

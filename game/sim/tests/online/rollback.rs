@@ -2,7 +2,7 @@
 
 use crate::helpers::*;
 use cinderkeep_engine::{Button, Vec2, Watch};
-use cinderkeep_sim::{Input, Kill, MatchRules, Phase, PlayerCharacter, PlayerSession, Round, Shot};
+use cinderkeep_sim::{Input, Kill, MatchRules, MatchState, Phase, PlayerCharacter, PlayerSession, Shot};
 
 /// The next kill wins, and Bob is one hit from death.
 fn match_point() -> TestSandbox {
@@ -24,7 +24,7 @@ fn announcements(sandbox: &mut TestSandbox, bob_jumps: bool) -> Vec<(&'static st
     watch.on_destroy::<PlayerCharacter>(|told, _| told.push("gone"));
     watch.on_event::<Kill>(|told, _, _| told.push("kill"));
     watch.on_change(PlayerSession::SCORE, |told, _| told.push("score"));
-    watch.on_change(Round::OUTCOME, |told, _| told.push("win"));
+    watch.on_change(MatchState::OUTCOME, |told, _| told.push("win"));
     for frame in 0..90 {
         sandbox.advance(FRAME);
         let jump =
@@ -45,7 +45,7 @@ fn announcements(sandbox: &mut TestSandbox, bob_jumps: bool) -> Vec<(&'static st
 fn a_kill_that_a_late_jump_undoes_leaves_the_target_visible_hittable_and_the_score_unchanged() {
     let mut sandbox = match_point();
     assert_eq!(announcements(&mut sandbox, true), [("shot at him", 12)]);
-    assert_eq!(Round::of(sandbox.server().world()).unwrap().phase, Phase::Playing);
+    assert_eq!(MatchState::of(sandbox.server().world()).unwrap().phase, Phase::Playing);
     assert!(announcements(&mut sandbox, false).iter().any(|(event, _)| *event == "kill"));
 }
 

@@ -3,7 +3,7 @@
 use crate::arena::*;
 use cinderkeep_engine::{Ref, Vec2};
 use cinderkeep_sim::{
-    Cinderkeep, Input, Map, MatchRules, Mode, Phase, Prop, PropKind, Reach, Round, Team, WeaponKind,
+    Cinderkeep, Input, Map, MatchRules, MatchState, Mode, Phase, Prop, PropKind, Reach, Team, WeaponKind,
 };
 
 /// A room with a wall at x = 30 if asked, red's goal at the west end and blue's at the east.
@@ -58,7 +58,7 @@ fn pick_up_and_throw(arena: &mut Arena, way: Vec2) {
 }
 
 fn scores(arena: &Arena) -> [i32; 4] {
-    Round::of(arena.server.world()).unwrap().scores
+    MatchState::of(arena.server.world()).unwrap().scores
 }
 
 #[test]
@@ -253,7 +253,7 @@ fn players_spread_over_as_many_sides_as_are_asked_for_and_the_score_limit_ends_t
     let mut arena = Arena::on_floor(game, 60, &[50.0, 30.0]);
     add(&mut arena, PropKind::Orb, 51.5);
     pick_up_and_throw(&mut arena, Vec2::X);
-    arena.play_until(&[], |arena| Round::of(arena.server.world()).unwrap().phase == Phase::Result);
+    arena.play_until(&[], |arena| MatchState::of(arena.server.world()).unwrap().phase == Phase::Result);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use cinderkeep_host::{HostSettings, MatchSettings, PoolSettings};
 use cinderkeep_native::Host;
 use cinderkeep_quic::{Hosted, Identity, Listener};
 use cinderkeep_session::Destination;
-use cinderkeep_sim::{Cinderkeep, Mode, Phase, Round};
+use cinderkeep_sim::{Cinderkeep, MatchState, Mode, Phase};
 use cinderkeep_tests::{Player, YARD, own_character, wait_for};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -44,16 +44,19 @@ fn map_in(host: &Host, room: &str) -> (String, usize) {
 }
 
 fn phase_in(host: &Host, room: &str) -> Option<Phase> {
-    host.control().with_server(room, |server| Round::of(server.world()).map(|it| it.phase)).unwrap()
+    host.control().with_server(room, |server| MatchState::of(server.world()).map(|it| it.phase)).unwrap()
 }
 
 /// Ends the room's match, and gives the next one's map.
 fn next_map_in(host: &Host, room: &str) -> (String, usize) {
     let end_match = |server: &mut Server<Cinderkeep>| {
         server.edit(|context| {
-            let (id, _) = context.world().iter::<Round>().next().unwrap();
-            let result =
-                Round { phase: Phase::Result, ends_at: Some(context.after(0.1)), ..Round::default() };
+            let (id, _) = context.world().iter::<MatchState>().next().unwrap();
+            let result = MatchState {
+                phase: Phase::Result,
+                ends_at: Some(context.after(0.1)),
+                ..MatchState::default()
+            };
             *context.get_mut(id).unwrap() = result;
         })
     };

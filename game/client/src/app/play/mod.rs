@@ -29,7 +29,7 @@ use crate::ui::{
 };
 use crate::world::render::Canvas;
 use cinderkeep_engine::{JoinRequest, LinkProfile, Server, Vec2};
-use cinderkeep_sim::{Cinderkeep, Map, Round, WeaponKind};
+use cinderkeep_sim::{Cinderkeep, Map, MatchState, WeaponKind};
 use first_play::FirstPlay;
 use focus::KeyboardFocus;
 use match_view::MatchView;
@@ -129,7 +129,7 @@ impl LiveMatch {
     }
 
     pub fn shows_result(&mut self) -> bool {
-        self.view.active_client().0.scene().is_some_and(|it| Round::is_decided(it.world()))
+        self.view.active_client().0.scene().is_some_and(|it| MatchState::is_decided(it.world()))
     }
 
     /// Whether its server takes match commands and changes of seat.

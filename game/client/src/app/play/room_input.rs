@@ -6,7 +6,7 @@ use crate::input::Intent;
 use crate::ui::hud::EmoteWheel;
 use cinderkeep_engine::{Button, Client, RpcError, Vec2};
 use cinderkeep_sim::control::{Ballot, Callout, PollPick};
-use cinderkeep_sim::{Cinderkeep, GiveUp, Round, Team};
+use cinderkeep_sim::{Cinderkeep, GiveUp, MatchState, Team};
 use std::time::Duration;
 
 /// Keys and clicks at the start of the result were meant for the fight.
@@ -60,7 +60,7 @@ impl RoomInput {
         frame: &FrameContext,
     ) -> Option<Result<(), RpcError>> {
         let (Intent { run, select, .. }, clicked) = (frame.intent, screen.hud.take_clicked_choice());
-        let is_decided = client.scene().is_some_and(|it| Round::is_decided(it.world()));
+        let is_decided = client.scene().is_some_and(|it| MatchState::is_decided(it.world()));
         self.result_age = if is_decided { self.result_age + frame.elapsed } else { Duration::ZERO };
         let has_turned = std::mem::replace(&mut self.last_run, run.value()) != run.value();
         let key = select.iter().position(|it| it.pressed).map(|it| it as u8);

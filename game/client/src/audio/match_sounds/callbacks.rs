@@ -6,7 +6,9 @@ use crate::world::weapon_visuals;
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{Blast, Cause, ChatLine, Collected, Hit, Kill, Phase, Pickup, PickupKind};
-use cinderkeep_sim::{FuryAnnounced, Hook, HookImpact, KegBlast, Parry, PlayerCharacter, Round, Shot, Slash};
+use cinderkeep_sim::{
+    FuryAnnounced, Hook, HookImpact, KegBlast, MatchState, Parry, PlayerCharacter, Shot, Slash,
+};
 
 pub fn watch() -> Watch<SoundCollector> {
     let mut watch = Watch::<SoundCollector>::new();
@@ -23,7 +25,7 @@ pub fn watch() -> Watch<SoundCollector> {
     watch.on_event::<Parry>(|collector, parry, _| collector.play_at(Sound::Clash, parry.position));
     watch.on_event::<FuryAnnounced>(|collector, _, _| collector.play_centred(Sound::Fury));
     watch.on_rpc::<ChatLine>(|collector, _, _| collector.play_centred(Sound::Chat));
-    watch.on_change(Round::PHASE, |collector, change| match change.new {
+    watch.on_change(MatchState::PHASE, |collector, change| match change.new {
         Phase::WarmUp => {}
         Phase::Playing => collector.play_centred(Sound::RoundStart),
         Phase::Result if change.scene.local_player().is_none() => collector.play_centred(Sound::Victory),

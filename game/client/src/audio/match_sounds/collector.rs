@@ -4,7 +4,7 @@ use super::{movement::MovementSounds, props::hear_props};
 use crate::{audio::cue::Cue, world::prop_tracker::PropTracker};
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{PlayerId, Ref, Scene, Vec2};
-use cinderkeep_sim::{Map, Phase, PlayerCharacter, Round, Shot};
+use cinderkeep_sim::{Map, MatchState, Phase, PlayerCharacter, Shot};
 use std::collections::BTreeMap;
 
 /// Copies of a sound in one frame are merged within this distance, because together they would sound hollow.
@@ -79,13 +79,13 @@ impl SoundCollector {
     }
 
     fn hear_clock(&mut self, scene: &Scene) {
-        let Some(round) = Round::of(scene.world()) else { return };
-        let counted = match round.phase {
+        let Some(match_state) = MatchState::of(scene.world()) else { return };
+        let counted = match match_state.phase {
             Phase::WarmUp => START_COUNTDOWN_S,
             Phase::Playing => END_COUNTDOWN_S,
             Phase::Result => 0,
         };
-        let left = round.ends_at.map(|end| end.since(scene.tick()).div_ceil(scene.rate().hz()));
+        let left = match_state.ends_at.map(|end| end.since(scene.tick()).div_ceil(scene.rate().hz()));
         if let (Some(before), Some(left)) = (std::mem::replace(&mut self.seconds_left, left), left)
             && left < before
             && (1..=counted).contains(&left)

@@ -4,7 +4,7 @@ use super::collector::SoundCollector;
 use crate::common::players::{has_won, own_session};
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{Scene, Watch};
-use cinderkeep_sim::{FlagEvent, FlagEventKind, Round, Scored, Survival, SurvivalPhase};
+use cinderkeep_sim::{FlagEvent, FlagEventKind, MatchState, Scored, Survival, SurvivalPhase};
 
 pub fn attach(watch: &mut Watch<SoundCollector>) {
     watch.on_event(hear_goal).on_event(hear_flag);
@@ -13,7 +13,7 @@ pub fn attach(watch: &mut Watch<SoundCollector>) {
         SurvivalPhase::Spawning { .. } if change.object.rounds > 1 => {
             collector.play_centred(Sound::RoundStart)
         }
-        SurvivalPhase::RoundOver { outcome, .. } if !Round::is_decided(change.scene.world()) => {
+        SurvivalPhase::RoundOver { outcome, .. } if !MatchState::is_decided(change.scene.world()) => {
             collector.play_centred(if has_won(outcome, change.scene) {
                 Sound::GoalFor
             } else {
@@ -27,7 +27,7 @@ pub fn attach(watch: &mut Watch<SoundCollector>) {
             collector.play_centred(Sound::Alarm);
         }
     });
-    watch.on_change(Round::IS_OVERTIME, |collector, change| {
+    watch.on_change(MatchState::IS_OVERTIME, |collector, change| {
         if change.new {
             collector.play_centred(Sound::Alarm);
         }

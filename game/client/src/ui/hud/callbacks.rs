@@ -7,8 +7,8 @@ use crate::session::RoomState;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::control::{CalloutShown, TeammatePositions};
 use cinderkeep_sim::{
-    Announcement, BecameSpectator, ChatLine, Collected, FuryAnnounced, Hit, Kill, Mode, Outcome, Phase,
-    Pings, PlayerCharacter, PlayerSession, Registries, Round,
+    Announcement, BecameSpectator, ChatLine, Collected, FuryAnnounced, Hit, Kill, MatchState, Mode, Outcome,
+    Phase, PlayerCharacter, PlayerSession, Registries, RoundTrips,
 };
 
 /// Players who appear this soon after we join were already there, so they are not announced.
@@ -30,7 +30,7 @@ pub fn watch() -> Watch<Hud> {
         }
     });
     watch.on_rpc::<TeammatePositions>(|hud, positions, _| hud.markers.teammate_tiles = positions);
-    watch.on_change(Round::PHASE, |hud, change| {
+    watch.on_change(MatchState::PHASE, |hud, change| {
         if change.new == Phase::Playing {
             hud.notices.note_fight();
             hud.feed.clear();
@@ -56,7 +56,7 @@ pub fn watch() -> Watch<Hud> {
         }
     });
     Mode::ALL.into_iter().for_each(|mode| (ModeUi::of(mode).attach)(&mut watch));
-    watch.on_change(Round::IS_OVERTIME, |hud, change| {
+    watch.on_change(MatchState::IS_OVERTIME, |hud, change| {
         if change.new {
             let line = vec![Span::new("The next to score wins", TEXT)];
             hud.notices.note_objective(line, Some(Span::new("OVERTIME", DANGER)));
@@ -97,7 +97,7 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
             hud.chat.add(chat_log::player_notice(player, nickname, " is watching"));
         }
     });
-    watch.on_rpc::<Pings>(|hud, Pings(pings), _| hud.pings_ms = pings.into_iter().collect());
+    watch.on_rpc::<RoundTrips>(|hud, RoundTrips(pings), _| hud.pings_ms = pings.into_iter().collect());
 }
 
 impl Hud {
@@ -120,7 +120,9 @@ impl Hud {
     }
 
     pub(super) fn note_winner(&mut self, scene: &Scene) {
-        if let Some(Outcome::Player(winner)) = Round::of(scene.world()).and_then(|round| round.outcome) {
+        if let Some(Outcome::Player(winner)) =
+            MatchState::of(scene.world()).and_then(|match_state| match_state.outcome)
+        {
             self.winner.get_or_insert_with(|| name_of(winner, scene));
         }
     }

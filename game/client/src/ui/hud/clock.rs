@@ -7,7 +7,7 @@ use super::{HudFrame, HudPainter};
 use crate::common::players::own_session;
 use crate::ui::font::{BODY, DOT, HEADING};
 use cinderkeep_engine::{PlayerId, Scene, Tick};
-use cinderkeep_sim::{Cinderkeep, Phase, Round, Team};
+use cinderkeep_sim::{Cinderkeep, MatchState, Phase, Team};
 use egui::{Align2, Color32, Rect, vec2};
 
 const CELL_WIDTH: f32 = 104.0;
@@ -18,19 +18,19 @@ pub fn seconds_until(tick: Tick, scene: &Scene) -> f32 {
 }
 
 /// A cell for the time, and one for each score.
-pub fn width(scene: &Scene, game: &Cinderkeep, round: &Round) -> f32 {
-    CELL_WIDTH * (1 + score_cells(scene, game, round)) as f32
+pub fn width(scene: &Scene, game: &Cinderkeep, match_state: &MatchState) -> f32 {
+    CELL_WIDTH * (1 + score_cells(scene, game, match_state)) as f32
 }
 
-fn score_cells(scene: &Scene, game: &Cinderkeep, round: &Round) -> usize {
-    if game.is_team_game() { sides(scene, game, round).len() } else { 2 }
+fn score_cells(scene: &Scene, game: &Cinderkeep, match_state: &MatchState) -> usize {
+    if game.is_team_game() { sides(scene, game, match_state).len() } else { 2 }
 }
 
-pub fn draw(painter: &HudPainter, frame: &HudFrame, round: &Round, followed: Option<PlayerId>) {
+pub fn draw(painter: &HudPainter, frame: &HudFrame, match_state: &MatchState, followed: Option<PlayerId>) {
     let (scene, game, rules) = (frame.scene, frame.game, frame.game.rules());
     let top = painter.screen().center_top() + vec2(0.0, MARGIN);
-    if round.phase == Phase::WarmUp {
-        let news = match (round.ends_at, rules.missing_players(scene.world())) {
+    if match_state.phase == Phase::WarmUp {
+        let news = match (match_state.ends_at, rules.missing_players(scene.world())) {
             (Some(_), _) | (None, 0) => " · get ready".to_owned(),
             (None, 1) => " · waiting for another player".to_owned(),
             (None, missing) => format!(" · waiting for {missing} more players"),
@@ -39,19 +39,19 @@ pub fn draw(painter: &HudPainter, frame: &HudFrame, round: &Round, followed: Opt
         return;
     }
     let panel =
-        Align2::CENTER_TOP.anchor_size(top, vec2(width(scene, game, round), CLOCK_HEIGHT - 3.0 * DOT));
+        Align2::CENTER_TOP.anchor_size(top, vec2(width(scene, game, match_state), CLOCK_HEIGHT - 3.0 * DOT));
     let painter = &painter.over(panel);
     painter.bordered(panel, IRON);
     let cell =
         |at: usize| panel.with_max_x(panel.left() + CELL_WIDTH).translate(vec2(at as f32 * CELL_WIDTH, 0.0));
-    let scores = score_cells(scene, game, round);
+    let scores = score_cells(scene, game, match_state);
     let middle = scores.div_ceil(2);
-    let (time, colour) = match round.ends_at.map(|end| seconds_until(end, scene)) {
+    let (time, colour) = match match_state.ends_at.map(|end| seconds_until(end, scene)) {
         Some(seconds) => (minutes(seconds), if seconds <= URGENT_SECONDS { DANGER } else { TEXT }),
         None => ("∞".into(), DIM),
     };
     let goal = rules.score_limit.map_or("no limit".into(), |limit| format!("to {limit}"));
-    let caption = if round.is_overtime { Span::new("overtime", DANGER) } else { Span::new(&goal, DIM) };
+    let caption = if match_state.is_overtime { Span::new("overtime", DANGER) } else { Span::new(&goal, DIM) };
     draw_cell(painter, cell(middle), &time, colour, caption);
     for at in 0..scores {
         painter.fill(
@@ -61,7 +61,7 @@ pub fn draw(painter: &HudPainter, frame: &HudFrame, round: &Round, followed: Opt
     }
     let own_team = own_session(scene).map(|own| own.team);
     if game.is_team_game() {
-        for (at, team) in sides(scene, game, round).into_iter().enumerate() {
+        for (at, team) in sides(scene, game, match_state).into_iter().enumerate() {
             let (cell, colour) = (cell(at + usize::from(at >= middle)), team_colour(team));
             let is_red_against_blue = game.sides().eq([Team::Red, Team::Blue]);
             let name = match is_red_against_blue {
@@ -73,7 +73,7 @@ pub fn draw(painter: &HudPainter, frame: &HudFrame, round: &Round, followed: Opt
             if Some(team) == own_team && !is_red_against_blue {
                 painter.fill(cell.shrink(2.0 * DOT), colour.gamma_multiply(0.18));
             }
-            draw_cell(painter, cell, &round.score(team).to_string(), colour, Span::new(&name, colour));
+            draw_cell(painter, cell, &match_state.score(team).to_string(), colour, Span::new(&name, colour));
         }
         return;
     }

@@ -7,7 +7,7 @@ use super::{
     scoreboard, spectator, training_step, vote_panel,
 };
 use crate::common::players::own_character;
-use cinderkeep_sim::{Phase, Round, tuning::round::RESULT_S};
+use cinderkeep_sim::{MatchState, Phase, tuning::match_phases::RESULT_S};
 use egui::{Rect, vec2};
 
 pub const CONTROLS_SECONDS: f32 = 60.0;
@@ -18,11 +18,11 @@ impl Hud {
     pub fn draw(&self, painter: &HudPainter, frame: &HudFrame<'_>) {
         let HudFrame { scene, game, hints, .. } = *frame;
         let is_spectating = scene.local_player().is_none();
-        let round = Round::of(scene.world()).copied().unwrap_or_default();
-        let is_over = round.phase == Phase::Result;
+        let match_state = MatchState::of(scene.world()).copied().unwrap_or_default();
+        let is_over = match_state.phase == Phase::Result;
         let character = own_character(scene).filter(|_| !is_over);
         let shows_board = frame.show_scores || is_over && frame.show_notices;
-        let corners = top_corners(painter.screen(), clock::width(scene, game, &round));
+        let corners = top_corners(painter.screen(), clock::width(scene, game, &match_state));
         // The touch buttons have the corner itself.
         let warning_at = corners.left_top() + vec2(0.0, if hints.uses_touch { CLOCK_HEIGHT } else { 0.0 });
         // A lockstep match that waits for another player stalls too. Name that player instead of blaming this link.
@@ -33,13 +33,13 @@ impl Hud {
             painter.fill(painter.screen(), SHADE.gamma_multiply(0.6));
         }
         if shows_board {
-            let board = self.draw_boards(painter, frame, &round);
+            let board = self.draw_boards(painter, frame, &match_state);
             self.chat.draw(painter, Some(board), is_over);
         } else {
             let fading = painter.fading(nameplates::places(painter, scene, frame.projection));
             match &hints.training_step {
                 Some(step) => training_step::draw(&fading, step),
-                None => clock::draw(&fading, frame, &round, self.followed),
+                None => clock::draw(&fading, frame, &match_state, self.followed),
             }
             self.feed.draw(&fading, corners, self.followed);
             if !frame.is_kill_cam {
@@ -55,7 +55,7 @@ impl Hud {
                 (ModeUi::of(game.rules().mode).draw)(painter, frame);
             }
             if frame.show_notices {
-                self.notices.draw(painter, frame, &round, MODE_GOAL_SECONDS - self.seconds);
+                self.notices.draw(painter, frame, &match_state, MODE_GOAL_SECONDS - self.seconds);
             }
             if frame.show_notices && !frame.is_kill_cam {
                 let opacity = if is_spectating { hints.opacity } else { CONTROLS_SECONDS - self.seconds };
@@ -81,25 +81,25 @@ impl Hud {
 
     /// The scoreboard, and after a match the result panel beside it. Where both don't fit, they take turns.
     /// Returns the area that they cover.
-    fn draw_boards(&self, painter: &HudPainter, frame: &HudFrame<'_>, round: &Round) -> Rect {
+    fn draw_boards(&self, painter: &HudPainter, frame: &HudFrame<'_>, match_state: &MatchState) -> Rect {
         let Some(result) =
-            self.room.result.as_ref().filter(|_| round.outcome.is_some() && !frame.show_scores)
+            self.room.result.as_ref().filter(|_| match_state.outcome.is_some() && !frame.show_scores)
         else {
-            return scoreboard::draw(painter, self, frame, round);
+            return scoreboard::draw(painter, self, frame, match_state);
         };
         let (screen, half) = (painter.screen(), result_panel::WIDTH + MARGIN);
         let (left, right) =
             screen.shrink2(vec2(screen.width() / 2.0 - half, 0.0)).split_left_right_at_fraction(0.5);
-        if screen.width() >= 2.0 * half && scoreboard::result_fits(left, frame, round) {
-            let board = scoreboard::draw(&painter.within(left), self, frame, round);
-            board.union(self.result_panel.draw(&painter.within(right), frame, result, round))
-        } else if round
+        if screen.width() >= 2.0 * half && scoreboard::result_fits(left, frame, match_state) {
+            let board = scoreboard::draw(&painter.within(left), self, frame, match_state);
+            board.union(self.result_panel.draw(&painter.within(right), frame, result, match_state))
+        } else if match_state
             .ends_at
             .is_some_and(|end| clock::seconds_until(end, frame.scene) < RESULT_S - SCORES_FIRST_SECONDS)
         {
-            self.result_panel.draw(painter, frame, result, round)
+            self.result_panel.draw(painter, frame, result, match_state)
         } else {
-            scoreboard::draw(painter, self, frame, round)
+            scoreboard::draw(painter, self, frame, match_state)
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::ui::font::{DOT, HEADING, TITLE};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::tuning::life::EARLY_RESPAWN_S;
-use cinderkeep_sim::{Cause, Kill, MatchRules, Phase, Round, Team};
+use cinderkeep_sim::{Cause, Kill, MatchRules, MatchState, Phase, Team};
 use egui::{Align2, Pos2, vec2};
 
 const FIGHT_SECONDS: f32 = 1.2;
@@ -126,9 +126,15 @@ impl Notices {
     }
 
     /// Stacks the notices, so that none covers another.
-    pub fn draw(&self, painter: &HudPainter, frame: &HudFrame<'_>, round: &Round, goal_seconds_left: f32) {
+    pub fn draw(
+        &self,
+        painter: &HudPainter,
+        frame: &HudFrame<'_>,
+        match_state: &MatchState,
+        goal_seconds_left: f32,
+    ) {
         let (scene, mut at) = (frame.scene, painter.screen().lerp_inside(vec2(0.5, 0.25)));
-        self.draw_cue(painter, at, scene, round);
+        self.draw_cue(painter, at, scene, match_state);
         if frame.hints.is_new_to_mode && goal_seconds_left > 0.0 {
             let (painter, width) = (painter.faded(goal_seconds_left), painter.screen().width() - HEADING);
             at.y =
@@ -153,17 +159,17 @@ impl Notices {
         }
     }
 
-    fn draw_cue(&self, painter: &HudPainter, at: Pos2, scene: &Scene, round: &Round) {
+    fn draw_cue(&self, painter: &HudPainter, at: Pos2, scene: &Scene, match_state: &MatchState) {
         let write = |size, opacity: f32, text: &str, colour| {
             painter.sized(size).faded(opacity).text(at, Align2::CENTER_BOTTOM, text, colour);
         };
-        let left = round.ends_at.map_or(f32::INFINITY, |end| seconds_until(end, scene));
-        let is_playing = round.phase == Phase::Playing;
+        let left = match_state.ends_at.map_or(f32::INFINITY, |end| seconds_until(end, scene));
+        let is_playing = match_state.phase == Phase::Playing;
         let time_cue = TIME_CUES.iter().find(|(due, _)| (due - TIME_CUE_SECONDS..*due).contains(&left));
         let banner_left = self.objective.seconds_left - (OBJECTIVE_SECONDS - BANNER_SECONDS);
         if self.fight_seconds_left > 0.0 {
             write(TITLE, self.fight_seconds_left * 4.0, "FIGHT!", ACCENT);
-        } else if left > 0.0 && left <= COUNTED_SECONDS && round.phase != Phase::Result {
+        } else if left > 0.0 && left <= COUNTED_SECONDS && match_state.phase != Phase::Result {
             let share_left = 1.0 + left - left.ceil();
             write(TITLE, share_left * 4.0, &left.ceil().to_string(), if is_playing { DANGER } else { TEXT });
         } else if let Some(banner) = self.banner.clone().filter(|_| banner_left > 0.0) {

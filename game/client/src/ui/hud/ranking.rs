@@ -1,7 +1,7 @@
 use super::style::readable;
 use crate::world::render::colour;
 use cinderkeep_engine::Scene;
-use cinderkeep_sim::{Cinderkeep, PlayerSession, Round, Team};
+use cinderkeep_sim::{Cinderkeep, MatchState, PlayerSession, Team};
 use egui::Color32;
 use std::cmp::Reverse;
 
@@ -47,9 +47,11 @@ pub fn team_colour(team: Team) -> Color32 {
 }
 
 /// The sides whose scores are shown. Of more than two, only those with players or points are.
-pub fn sides(scene: &Scene, game: &Cinderkeep, round: &Round) -> Vec<Team> {
+pub fn sides(scene: &Scene, game: &Cinderkeep, match_state: &MatchState) -> Vec<Team> {
     let has_players = |side| scene.world().iter::<PlayerSession>().any(|(_, session)| session.team == side);
-    game.sides().filter(|&it| game.sides().count() == 2 || has_players(it) || round.score(it) != 0).collect()
+    game.sides()
+        .filter(|&it| game.sides().count() == 2 || has_players(it) || match_state.score(it) != 0)
+        .collect()
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use crate::session::MatchResult;
 use crate::ui::font::{BODY, DOT};
 use crate::ui::map_picture;
 use cinderkeep_sim::control::{Award, AwardKind, MatchReport, PollChoice};
-use cinderkeep_sim::{Map, Round};
+use cinderkeep_sim::{Map, MatchState};
 use egui::{Align2, Rect, TextureHandle, pos2, vec2};
 use std::cell::{Cell, OnceCell};
 
@@ -39,7 +39,7 @@ impl ResultPanel {
         painter: &HudPainter,
         frame: &HudFrame<'_>,
         result: &MatchResult,
-        round: &Round,
+        match_state: &MatchState,
     ) -> Rect {
         let sections = sections(&result.report);
         let rows_height: f32 = sections.iter().map(|rows| BODY * rows.len() as f32 + GAP).sum();
@@ -71,7 +71,7 @@ impl ResultPanel {
                 painter,
                 frame,
                 result,
-                round,
+                match_state,
                 inside.with_min_y(inside.bottom() - poll_height + GAP),
             );
         }
@@ -83,10 +83,10 @@ impl ResultPanel {
         painter: &HudPainter,
         frame: &HudFrame<'_>,
         result: &MatchResult,
-        round: &Round,
+        match_state: &MatchState,
         area: Rect,
     ) {
-        let seconds = round.ends_at.map_or(0.0, |end| seconds_until(end, frame.scene)).ceil();
+        let seconds = match_state.ends_at.map_or(0.0, |end| seconds_until(end, frame.scene)).ceil();
         let how = match frame.hints {
             _ if frame.scene.local_player().is_none() => "The players choose",
             hints if hints.uses_touch => "Tap to vote",

@@ -6,7 +6,7 @@ use super::ranking::{RankedPlayer, ranking, sides, team_colour, team_name};
 use super::style::{ACCENT, DIM, IRON, Span, TEXT};
 use crate::ui::font::{BODY, DOT};
 use cinderkeep_engine::{PlayerId, Scene};
-use cinderkeep_sim::{Cinderkeep, Round};
+use cinderkeep_sim::{Cinderkeep, MatchState};
 use egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -41,15 +41,15 @@ impl<'a> ScoreTables<'a> {
         room: Vec2,
         scene: &'a Scene,
         game: &Cinderkeep,
-        round: &Round,
+        match_state: &MatchState,
         me: Option<PlayerId>,
     ) -> Self {
-        let mut sides = sides(scene, game, round);
+        let mut sides = sides(scene, game, match_state);
         let (mut side_by_side, mut headings) = (room.x >= 2.0 * WIDTH + GAP, HEADINGS);
         headings[0] = ModeUi::of(game.rules().mode).score_heading;
         let has_many_sides = game.sides().count() > 2;
         if has_many_sides {
-            sides.sort_by_key(|&side| Reverse(round.score(side)));
+            sides.sort_by_key(|&side| Reverse(match_state.score(side)));
             // With few players, one column reads best.
             side_by_side &= ranking(scene, None).len() > 2 * sides.len();
         }
@@ -66,7 +66,7 @@ impl<'a> ScoreTables<'a> {
         let mut tables = Vec::new();
         if game.is_team_game() {
             for team in sides {
-                let title = format!("{} team: {}", team_name(team), round.score(team));
+                let title = format!("{} team: {}", team_name(team), match_state.score(team));
                 // With four sides, a place within one would often be "1" for everyone.
                 let mut rows = ranking(scene, (!has_many_sides).then_some(team));
                 rows.retain(|row| row.session.team == team);

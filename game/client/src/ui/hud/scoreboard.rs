@@ -12,7 +12,7 @@ use crate::ui::font::{BODY, DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::MatchInfo;
 use cinderkeep_engine::{Netcode, Scene};
-use cinderkeep_sim::{Cinderkeep, Outcome, Phase, Round, Team};
+use cinderkeep_sim::{Cinderkeep, MatchState, Outcome, Phase, Team};
 use egui::{Align2, Rect, Vec2, pos2, vec2};
 use std::collections::BTreeMap;
 
@@ -22,9 +22,9 @@ const RESULT_HEADER: f32 = HEADING + BODY + 2.0 * GAP;
 const MAP_NAME_CHARACTERS: usize = 16;
 
 /// Whether a result with every player fits in `area`, above the chat.
-pub fn result_fits(area: Rect, frame: &HudFrame<'_>, round: &Round) -> bool {
+pub fn result_fits(area: Rect, frame: &HudFrame<'_>, match_state: &MatchState) -> bool {
     let room = area.with_max_y(chat_log::top_under_result(area)).size() - around_tables(RESULT_HEADER, 1);
-    ScoreTables::within(room, frame.scene, frame.game, round, None).has_everyone()
+    ScoreTables::within(room, frame.scene, frame.game, match_state, None).has_everyone()
 }
 
 fn around_tables(header: f32, footer_lines: usize) -> Vec2 {
@@ -32,29 +32,29 @@ fn around_tables(header: f32, footer_lines: usize) -> Vec2 {
 }
 
 /// Returns the area that it covers.
-pub fn draw(painter: &HudPainter, hud: &Hud, frame: &HudFrame<'_>, round: &Round) -> Rect {
+pub fn draw(painter: &HudPainter, hud: &Hud, frame: &HudFrame<'_>, match_state: &MatchState) -> Rect {
     let HudFrame { scene, game, .. } = *frame;
-    let header = if round.outcome.is_some() { RESULT_HEADER } else { BODY + GAP };
-    let footer = match (frame.info, round.outcome) {
+    let header = if match_state.outcome.is_some() { RESULT_HEADER } else { BODY + GAP };
+    let footer = match (frame.info, match_state.outcome) {
         (None, _) => Vec::new(),
-        (_, Some(_)) if !frame.show_scores => vec![next_map(hud, scene, game, round)],
+        (_, Some(_)) if !frame.show_scores => vec![next_map(hud, scene, game, match_state)],
         (Some(info), _) => netcode_lines(info, game),
     };
     let around = around_tables(header, footer.len());
     let screen = painter.screen();
     // The result stays above the chat, dropping rows if it must, unless the player holds the scores key.
-    let is_result = round.phase == Phase::Result;
+    let is_result = match_state.phase == Phase::Result;
     let floor = if is_result { chat_log::top_under_result(screen) } else { screen.bottom() };
     let room =
         if hud.chat.is_shown(painter) && !frame.show_scores { screen.with_max_y(floor) } else { screen };
-    let tables = ScoreTables::within(room.size() - around, scene, game, round, hud.subject(scene));
+    let tables = ScoreTables::within(room.size() - around, scene, game, match_state, hud.subject(scene));
     let size = tables.size() + around;
     let middle = screen.center().y.min(floor - size.y / 2.0).max(screen.top() + size.y / 2.0);
     let panel = art::snapped(painter.ctx(), Rect::from_center_size(pos2(screen.center().x, middle), size));
     painter.inner.add(art::panel(painter.ctx(), panel));
     let inside = panel.shrink(PANEL_MARGIN);
-    if let Some(outcome) = round.outcome {
-        let [verdict, remark] = verdict(outcome, hud, scene, &sides(scene, game, round), round);
+    if let Some(outcome) = match_state.outcome {
+        let [verdict, remark] = verdict(outcome, hud, scene, &sides(scene, game, match_state), match_state);
         let above = painter.sized(HEADING).plain(inside.center_top(), Align2::CENTER_TOP, &verdict);
         painter.plain(above.center_bottom(), Align2::CENTER_TOP, &remark);
     } else {
@@ -62,7 +62,7 @@ pub fn draw(painter: &HudPainter, hud: &Hud, frame: &HudFrame<'_>, round: &Round
         let title = [Span::new(&mode, ACCENT), Span::new(" on ", DIM), map_name(game.map().name())];
         painter.plain(inside.left_top() + vec2(GAP, 0.0), Align2::LEFT_TOP, &title);
         let right = inside.right_top() - vec2(GAP, 0.0);
-        painter.plain(right, Align2::RIGHT_TOP, &[progress(scene, game, round)]);
+        painter.plain(right, Align2::RIGHT_TOP, &[progress(scene, game, match_state)]);
     }
     let pings_ms = if frame.show_pings { &hud.pings_ms } else { &BTreeMap::new() };
     tables.draw(painter, inside.left_top() + vec2(0.0, header), pings_ms);
@@ -73,7 +73,13 @@ pub fn draw(painter: &HudPainter, hud: &Hud, frame: &HudFrame<'_>, round: &Round
 }
 
 /// Who won, and what that means for the player.
-fn verdict(outcome: Outcome, hud: &Hud, scene: &Scene, sides: &[Team], round: &Round) -> [Vec<Span>; 2] {
+fn verdict(
+    outcome: Outcome,
+    hud: &Hud,
+    scene: &Scene,
+    sides: &[Team],
+    match_state: &MatchState,
+) -> [Vec<Span>; 2] {
     let (own, crown) = (own_session(scene), Span::Icon(Icon::Crown));
     let (headline, remark) = match outcome {
         Outcome::Draw => (vec![Span::new("Draw", TEXT)], "The best scores are level".into()),
@@ -94,7 +100,10 @@ fn verdict(outcome: Outcome, hud: &Hud, scene: &Scene, sides: &[Team], round: &R
                 None | Some(Team::None) => "You play in the next match".into(),
                 Some(own) if own == team => "Your team won".into(),
                 Some(own) if sides.len() > 2 => {
-                    let ahead = sides.iter().filter(|&&side| round.score(side) > round.score(own)).count();
+                    let ahead = sides
+                        .iter()
+                        .filter(|&&side| match_state.score(side) > match_state.score(own))
+                        .count();
                     format!("Your team came {} of {}", ordinal(1 + ahead), sides.len())
                 }
                 _ => "Your team lost".into(),
@@ -109,8 +118,8 @@ fn map_name(name: &str) -> Span {
     Span::Words(name.chars().take(MAP_NAME_CHARACTERS).collect(), TEXT)
 }
 
-fn next_map(hud: &Hud, scene: &Scene, game: &Cinderkeep, round: &Round) -> Vec<Span> {
-    let seconds = round.ends_at.map_or(0.0, |end| seconds_until(end, scene)).ceil();
+fn next_map(hud: &Hud, scene: &Scene, game: &Cinderkeep, match_state: &MatchState) -> Vec<Span> {
+    let seconds = match_state.ends_at.map_or(0.0, |end| seconds_until(end, scene)).ceil();
     let upcoming = hud
         .room
         .info
@@ -128,12 +137,12 @@ fn next_map(hud: &Hud, scene: &Scene, game: &Cinderkeep, round: &Round) -> Vec<S
     ]
 }
 
-fn progress(scene: &Scene, game: &Cinderkeep, round: &Round) -> Span {
-    if round.phase == Phase::WarmUp {
+fn progress(scene: &Scene, game: &Cinderkeep, match_state: &MatchState) -> Span {
+    if match_state.phase == Phase::WarmUp {
         return Span::new("Warm-up", DIM);
     }
     let goal = game.rules().score_limit.map(|limit| format!("First to {limit}"));
-    let time = round.ends_at.map(|end| clock::minutes(seconds_until(end, scene)));
+    let time = match_state.ends_at.map(|end| clock::minutes(seconds_until(end, scene)));
     Span::Words(goal.into_iter().chain(time).collect::<Vec<_>>().join(" · "), DIM)
 }
 

@@ -3,7 +3,7 @@ use crate::platform::devices::PadButton;
 use crate::ui::font::{BODY, DOT};
 use crate::ui::hud::{ACCENT, DANGER, DIM, HEALTHY, PANEL, TEXT, chat_field, chat_field_id, is_scroll_key};
 use cinderkeep_engine::{Client, RpcError};
-use cinderkeep_sim::{Cinderkeep, Round, Say};
+use cinderkeep_sim::{Cinderkeep, MatchState, Say};
 use egui::{Event, FontId, Key, Label, Rect, RichText, TextEdit, Ui, Vec2, vec2};
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl ChatBox {
         if !context.memory(|memory| memory.has_focus(chat_field_id())) {
             context.memory_mut(|memory| memory.request_focus(chat_field_id()));
         }
-        let is_result = client.scene().is_some_and(|scene| Round::is_decided(scene.world()));
+        let is_result = client.scene().is_some_and(|scene| MatchState::is_decided(scene.world()));
         let (field, margin) = (chat_field(screen, is_result), vec2(4.0, 2.0) * DOT);
         egui::Area::new(egui::Id::new("chat")).fade_in(false).fixed_pos(field.min).show(context, |ui| {
             egui::Frame::new().fill(PANEL).inner_margin(margin).show(ui, |ui| {

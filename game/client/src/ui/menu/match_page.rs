@@ -8,7 +8,7 @@ use super::preview::Preview;
 use crate::common::text::capitalised;
 use crate::ui::font::DOT;
 use crate::ui::hud::{DIM, ModeUi};
-use cinderkeep_sim::control::{MatchCommand, MatchOptions, Role, RoomInfo, Setting, When};
+use cinderkeep_sim::control::{ChangeTiming, MatchCommand, MatchOptions, Role, RoomInfo, Setting};
 use cinderkeep_sim::{Map, MatchRules, Mode};
 use egui::{Align2, Rect, vec2};
 
@@ -31,7 +31,7 @@ pub struct MatchPage {
     /// The options when the page opened, with those of the next match. Only what differs from them is asked for.
     initial: MatchOptions,
     wanted: MatchOptions,
-    when: When,
+    when: ChangeTiming,
     /// The name of the map that was last looked for, and its picture if this client has it.
     preview: Option<(String, Option<Preview>)>,
     problem: Option<String>,
@@ -44,7 +44,7 @@ impl MatchPage {
             focus: FormFocus::default(),
             wanted: initial.clone(),
             initial,
-            when: When::Now,
+            when: ChangeTiming::Now,
             preview: None,
             problem: None,
         }
@@ -102,7 +102,7 @@ impl MatchPage {
     /// With nothing else changed, "now" brings forward what was to wait for the next match.
     fn changes(&self, info: &RoomInfo) -> Vec<Setting> {
         let changes = self.initial.changes_to(&self.wanted);
-        if changes.is_empty() && self.when == When::Now { info.upcoming.clone() } else { changes }
+        if changes.is_empty() && self.when == ChangeTiming::Now { info.upcoming.clone() } else { changes }
     }
 
     fn choose(&mut self, form: &mut Form, info: &RoomInfo) {
@@ -157,12 +157,12 @@ impl MatchPage {
         wanted.apply(&Setting::ScoreLimit(score.or(usual.score_limit).unwrap_or(0)));
         wanted.apply(&Setting::TimeLimit(time.or(usual.time_limit_s).unwrap_or(0)));
         choose_weapons(form, &mut wanted.rules.instagib);
-        form.choice("When", &mut self.when, &[When::Now, When::NextMatch], |when| {
-            if *when == When::Now { "Now" } else { "From the next match" }.into()
+        form.choice("When", &mut self.when, &[ChangeTiming::Now, ChangeTiming::NextMatch], |when| {
+            if *when == ChangeTiming::Now { "Now" } else { "From the next match" }.into()
         });
         form.hint(match self.when {
-            When::Now => "Any change but the bots' begins a new match",
-            When::NextMatch => "This match is played to its end",
+            ChangeTiming::Now => "Any change but the bots' begins a new match",
+            ChangeTiming::NextMatch => "This match is played to its end",
         });
     }
 

@@ -34,7 +34,7 @@ pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map) {
     }
 }
 
-/// Fills a shape with the ground's pattern, and covers the edges that the whole tiles round it show toward it.
+/// Fills a shape with the ground's pattern, and covers the edges that the whole tiles around it show toward it.
 fn fill(canvas: &mut Canvas, sheet: Sheet, map: &Map, shape: IVec2) {
     for (corner, quarter) in QUARTERS.into_iter().flat_map(|it| QUARTERS.map(|quarter| (shape + it, quarter)))
     {
@@ -49,7 +49,7 @@ fn fill(canvas: &mut Canvas, sheet: Sheet, map: &Map, shape: IVec2) {
     }
 }
 
-/// The autotile case for one `quarter` round a corner. A shape counts as filled if it is solid against that quarter.
+/// The autotile case for one `quarter` around a corner. A shape counts as filled if it is solid against that quarter.
 fn case_seen_from(map: &Map, corner: IVec2, quarter: IVec2) -> u8 {
     let is_filled = |other: IVec2| {
         let reach = Vec2::select(other.cmpeq(quarter), Vec2::splat(0.25), Vec2::splat(ART_PIXEL));

@@ -75,7 +75,7 @@ impl Bounds {
     }
 }
 
-/// The least rectangle round what is painted on a layer.
+/// The least rectangle around what is painted on a layer.
 #[derive(Default)]
 pub(super) struct Patch {
     pub bounds: Bounds,

@@ -8,7 +8,7 @@ use super::hidden_walls::HiddenWalls;
 use super::layers::{Layer, LayerData};
 use super::marks::LayerLabel;
 use super::objects::Object;
-use super::outline::Form;
+use super::outline::ObjectShape;
 use super::placer::CLASSES;
 use crate::{Map, Tile};
 use cinderkeep_engine::glam::{DVec2, IVec2};
@@ -50,7 +50,7 @@ impl MapReader<'_> {
     fn classless_objects(&self, layer: &Layer) -> Option<String> {
         let mut idle = self
             .idle_objects(layer)
-            .filter(|it| it.class.is_empty() && !matches!(it.outline.form, Form::Text));
+            .filter(|it| it.class.is_empty() && !matches!(it.outline.form, ObjectShape::Text));
         let first = idle.next()?.id.map_or("an object".to_owned(), |id| format!("object {id}"));
         let subject = match idle.count() {
             0 => format!("{first} has no Class, and is"),

@@ -5,7 +5,7 @@ use super::diagnostics::shortened;
 use super::document::{Element, key};
 use super::files::FileReference;
 use super::marks::Mark;
-use super::outline::{Form, Outline};
+use super::outline::{ObjectShape, Outline};
 use super::tilesets::{GidTable, TileId};
 use crate::map::limits;
 use cinderkeep_engine::glam::{DAffine2, DVec2};
@@ -59,7 +59,7 @@ struct ObjectAttributes {
     opacity: Option<f64>,
     mark: Option<Mark>,
     height_property: Option<String>,
-    form: Option<Form>,
+    form: Option<ObjectShape>,
 }
 
 impl ObjectAttributes {
@@ -76,7 +76,7 @@ impl ObjectAttributes {
             opacity: element.number("opacity")?,
             mark: Mark::of(element),
             height_property: element.property("height").map(shortened),
-            form: Form::of(element)?,
+            form: ObjectShape::of(element)?,
         })
     }
 

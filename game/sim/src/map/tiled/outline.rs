@@ -9,7 +9,7 @@ const MAX_POINTS: usize = 65_536;
 const SEGMENTS_PER_QUARTER_TURN: u32 = 8;
 
 #[derive(Clone, Default)]
-pub(super) enum Form {
+pub(super) enum ObjectShape {
     #[default]
     Rectangle,
     Ellipse,
@@ -21,7 +21,7 @@ pub(super) enum Form {
     Text,
 }
 
-impl Form {
+impl ObjectShape {
     /// `None` if the object does not say.
     pub fn of(object: &Element) -> Result<Option<Self>, String> {
         let has = |tag| object.child(tag).is_some() || object.flag(tag) == Some(true);
@@ -60,7 +60,7 @@ fn points(object: &Element, tag: &'static str) -> Result<Rc<[DVec2]>, String> {
 
 #[derive(Clone)]
 pub(super) struct Outline {
-    pub form: Form,
+    pub form: ObjectShape,
     pub size_pixels: DVec2,
     /// From its own pixels to the space that it lies in.
     pub transform: DAffine2,
@@ -68,14 +68,14 @@ pub(super) struct Outline {
 
 impl Outline {
     pub fn rectangle(size_pixels: DVec2) -> Self {
-        Self { form: Form::Rectangle, size_pixels, transform: DAffine2::IDENTITY }
+        Self { form: ObjectShape::Rectangle, size_pixels, transform: DAffine2::IDENTITY }
     }
 
     /// One of a tile's collision shapes, in the tile's pixels.
     pub fn read(object: &Element) -> Result<Self, String> {
         let radians = (object.number("rotation")?.unwrap_or(0.0) % 360.0).to_radians();
         Ok(Self {
-            form: Form::of(object)?.unwrap_or_default(),
+            form: ObjectShape::of(object)?.unwrap_or_default(),
             size_pixels: object.pair("width", "height", 0.0)?,
             transform: DAffine2::from_angle_translation(radians, object.pair("x", "y", 0.0)?),
         })
@@ -84,9 +84,11 @@ impl Outline {
     /// Whether it is more than a point or a note.
     pub fn has_extent(&self) -> bool {
         match &self.form {
-            Form::Polygon(points) | Form::Polyline(points) => points.len() > 1,
-            Form::Rectangle | Form::Ellipse | Form::Capsule => self.size_pixels != DVec2::ZERO,
-            Form::Point | Form::Text => false,
+            ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => points.len() > 1,
+            ObjectShape::Rectangle | ObjectShape::Ellipse | ObjectShape::Capsule => {
+                self.size_pixels != DVec2::ZERO
+            }
+            ObjectShape::Point | ObjectShape::Text => false,
         }
     }
 
@@ -105,10 +107,10 @@ impl Outline {
             (0..).zip(sides).flat_map(corner).collect()
         };
         let own: Vec<_> = match &self.form {
-            Form::Polygon(points) | Form::Polyline(points) => points.to_vec(),
-            Form::Ellipse => rounded(half, SEGMENTS_PER_QUARTER_TURN),
-            Form::Capsule => rounded(DVec2::splat(half.min_element()), SEGMENTS_PER_QUARTER_TURN),
-            Form::Rectangle | Form::Point | Form::Text => rounded(DVec2::ZERO, 0),
+            ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => points.to_vec(),
+            ObjectShape::Ellipse => rounded(half, SEGMENTS_PER_QUARTER_TURN),
+            ObjectShape::Capsule => rounded(DVec2::splat(half.min_element()), SEGMENTS_PER_QUARTER_TURN),
+            ObjectShape::Rectangle | ObjectShape::Point | ObjectShape::Text => rounded(DVec2::ZERO, 0),
         };
         own.into_iter().map(|it| (onward * self.transform).transform_point2(it)).collect()
     }

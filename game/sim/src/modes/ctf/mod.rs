@@ -7,7 +7,7 @@ mod rules;
 pub use flag::{Flag, FlagEvent, FlagEventKind, FlagState};
 
 use super::{KillScoring, MapRequirement, ModeDefinition};
-use crate::{Few, Team, tuning::round};
+use crate::{Few, Team, tuning::match_phases};
 
 const SIDES: [Team; 2] = [Team::Red, Team::Blue];
 
@@ -20,7 +20,7 @@ pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     sides: |_, _| Few::from_slice(&SIDES),
     has_choice_of_sides: false,
     kill_scoring: KillScoring::Player,
-    score_limit: round::CTF_SCORE,
+    score_limit: match_phases::CTF_SCORE,
     has_overtime: true,
     rules: &rules::CtfRules,
     bot_plan: &bot_plan::CtfPlan,

@@ -5,7 +5,7 @@ use crate::map::Platforms;
 use crate::modes::ModeRules;
 use crate::rules::{Context, despawn_all, ids_where, is_in_hazard, scores};
 use crate::tuning::ctf::*;
-use crate::{Few, PlayerCharacter, Round};
+use crate::{Few, MatchState, PlayerCharacter};
 use cinderkeep_engine::{PlayerId, Ref, Schema, Vec2, World};
 
 pub(super) struct CtfRules;
@@ -30,7 +30,7 @@ impl ModeRules for CtfRules {
 
     /// Each step is made for both flags before the next, so that neither side wins a tie by its place in the list.
     fn tick(&self, context: &mut Context<'_>) {
-        if Round::is_decided(context.world()) {
+        if MatchState::is_decided(context.world()) {
             return;
         }
         for step in [follow_or_fall, change_hands, capture] {

@@ -1,7 +1,7 @@
 //! Deathmatch: everyone against everyone.
 
 use super::{KillScoring, ModeDefinition, NoRules};
-use crate::{DEFAULT_MAP, Few, bot::HuntPlan, tuning::round};
+use crate::{DEFAULT_MAP, Few, bot::HuntPlan, tuning::match_phases};
 
 pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     default_map: DEFAULT_MAP,
@@ -9,7 +9,7 @@ pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     sides: |_, _| Few::new(),
     has_choice_of_sides: false,
     kill_scoring: KillScoring::Player,
-    score_limit: round::DEATHMATCH_SCORE,
+    score_limit: match_phases::DEATHMATCH_SCORE,
     has_overtime: false,
     rules: &NoRules,
     bot_plan: &HuntPlan,

@@ -4,7 +4,7 @@ pub(crate) mod bot;
 mod scoring;
 
 use super::{KillScoring, MapRequirement, ModeDefinition};
-use crate::tuning::{PRECISION, round};
+use crate::tuning::{PRECISION, match_phases};
 use crate::{PlayerSession, Team};
 use cinderkeep_engine::{Networked, PlayerId, Vec2, World};
 
@@ -17,7 +17,7 @@ pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     sides: |rules, map| map.sides().take(rules.sides.map_or(usize::MAX, usize::from)).collect(),
     has_choice_of_sides: true,
     kill_scoring: KillScoring::Nobody,
-    score_limit: round::GOALS_SCORE,
+    score_limit: match_phases::GOALS_SCORE,
     has_overtime: false,
     rules: &scoring::GoalsRules,
     bot_plan: &bot::plan::GoalsPlan,
@@ -53,6 +53,6 @@ pub struct Scored {
     pub against: Team,
     #[net(precision = PRECISION)]
     pub position: Vec2,
-    /// Every side's score, with this goal, as in [`Round::scores`](crate::Round::scores).
+    /// Every side's score, with this goal, as in [`MatchState::scores`](crate::MatchState::scores).
     pub scores: [i32; Team::SIDES.len()],
 }

@@ -2,7 +2,7 @@
 
 use crate::modes::ModeRules;
 use crate::rules::{Context, ids_where, scores, sessions::session_of};
-use crate::{Goal, Map, PlayerSession, Prop, Round, Scored};
+use crate::{Goal, Map, MatchState, PlayerSession, Prop, Scored};
 use cinderkeep_engine::{PlayerId, Schema, World};
 
 pub(super) struct GoalsRules;
@@ -23,7 +23,7 @@ impl ModeRules for GoalsRules {
             match goal_around(context.game().map(), &prop) {
                 Some(goal) if prop.custody.holder().is_none() => {
                     let world = context.world();
-                    if !prop.was_carried_in && goal.is_open(world) && !Round::is_decided(world) {
+                    if !prop.was_carried_in && goal.is_open(world) && !MatchState::is_decided(world) {
                         score(context, &prop, goal);
                     }
                     prop.send_home();

@@ -8,7 +8,7 @@ mod watching;
 pub use state::{Survival, SurvivalPhase};
 
 use super::{KillScoring, ModeDefinition};
-use crate::{DEFAULT_MAP, Team, tuning::round};
+use crate::{DEFAULT_MAP, Team, tuning::match_phases};
 
 pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     default_map: DEFAULT_MAP,
@@ -19,7 +19,7 @@ pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     },
     has_choice_of_sides: true,
     kill_scoring: KillScoring::Nobody,
-    score_limit: round::SURVIVAL_SCORE,
+    score_limit: match_phases::SURVIVAL_SCORE,
     has_overtime: false,
     rules: &rules::SurvivalRules,
     bot_plan: &bot_plan::SurvivalPlan,

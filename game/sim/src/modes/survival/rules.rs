@@ -2,14 +2,14 @@
 
 use super::{Survival, SurvivalPhase, watching};
 use crate::modes::ModeRules;
-use crate::rules::{Context, despawn_all, hazards, ids_where, rounds, scores};
+use crate::rules::{Context, despawn_all, hazards, ids_where, match_phases, scores};
 use crate::tuning::{
     hazard::GRACE_TILES,
     life::{EARLY_RESPAWN_S, RESPAWN_S},
     survival::*,
     view::SPAWN_NOTICE_S,
 };
-use crate::{Cause, Few, Outcome, Phase, PlayerCharacter, PlayerSession, Round, Team};
+use crate::{Cause, Few, MatchState, Outcome, Phase, PlayerCharacter, PlayerSession, Team};
 use cinderkeep_engine::{PlayerId, Schema, World};
 
 const _: () =
@@ -31,7 +31,7 @@ impl ModeRules for SurvivalRules {
 
     fn tick(&self, context: &mut Context<'_>) {
         let Some((id, &(mut survival))) = context.world().iter::<Survival>().next() else { return };
-        match Round::of(context.world()).map(|round| round.phase) {
+        match MatchState::of(context.world()).map(|match_state| match_state.phase) {
             Some(Phase::Playing) => advance(context, &mut survival),
             Some(Phase::WarmUp) => survival = Survival::default(),
             Some(Phase::Result) | None => {}
@@ -60,7 +60,7 @@ fn advance(context: &mut Context<'_>, survival: &mut Survival) {
             if outcome_if_uncontested(present.map(|(_, it)| (it.player, it.team))).is_none() {
                 survival.rounds = survival.rounds.saturating_add(1);
                 survival.phase = SurvivalPhase::Spawning { until: context.after(SPAWNING_S) };
-                rounds::reset_map(context);
+                match_phases::reset_map(context);
             }
         }
         SurvivalPhase::Spawning { .. } => {

@@ -5,7 +5,7 @@ use cinderkeep_engine::{Networked, Tick, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
 pub struct Survival {
-    /// How many rounds have started. They are parts of the match, whose own clock is [`Round`](crate::Round).
+    /// How many rounds have started. They are parts of one match.
     pub rounds: u32,
     pub phase: SurvivalPhase,
     /// The y of the rising lava's surface.

@@ -1,7 +1,7 @@
 //! Team deathmatch: red against blue.
 
 use super::{KillScoring, ModeDefinition, NoRules};
-use crate::{DEFAULT_MAP, Few, Team, bot::HuntPlan, tuning::round};
+use crate::{DEFAULT_MAP, Few, Team, bot::HuntPlan, tuning::match_phases};
 
 pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     default_map: DEFAULT_MAP,
@@ -9,7 +9,7 @@ pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     sides: |_, _| Few::from_slice(&[Team::Red, Team::Blue]),
     has_choice_of_sides: false,
     kill_scoring: KillScoring::PlayerAndSide,
-    score_limit: round::TEAMS_SCORE,
+    score_limit: match_phases::TEAMS_SCORE,
     has_overtime: false,
     rules: &NoRules,
     bot_plan: &HuntPlan,

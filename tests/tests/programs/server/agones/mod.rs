@@ -6,7 +6,7 @@ mod termination;
 
 use cinderkeep_sim::{
     MatchRules, Mode,
-    tuning::round::{OVERTIME_S, RESULT_S},
+    tuning::match_phases::{OVERTIME_S, RESULT_S},
 };
 use cinderkeep_tests::{Player, ServerProcess, program, run_to_end, wait_for};
 use sidecar::Sidecar;

@@ -2,7 +2,7 @@ use super::{QUICK, RoomServer, play_on, room, two_rooms};
 use cinderkeep_engine::Watch;
 use cinderkeep_host::{HostSettings, MatchSettings, RecordingSettings};
 use cinderkeep_native::recording::{self, open_replay};
-use cinderkeep_sim::{ChatLine, Input, Mode, Phase, Round};
+use cinderkeep_sim::{ChatLine, Input, MatchState, Mode, Phase};
 use cinderkeep_tests::{Player, YARD, wait_for};
 
 #[test]
@@ -20,8 +20,10 @@ fn a_draining_server_takes_nobody_new_and_stops_when_matches_have_ended_or_peopl
 
     let end_match = |server: &mut cinderkeep_engine::Server<_>| {
         server.edit(|context| {
-            let (id, ends_at) = (context.world().iter::<Round>().next().unwrap().0, Some(context.after(1.5)));
-            *context.get_mut(id).unwrap() = Round { phase: Phase::Result, ends_at, ..Round::default() };
+            let (id, ends_at) =
+                (context.world().iter::<MatchState>().next().unwrap().0, Some(context.after(1.5)));
+            *context.get_mut(id).unwrap() =
+                MatchState { phase: Phase::Result, ends_at, ..MatchState::default() };
         })
     };
     server.control.with_server("a", end_match).unwrap();

@@ -36,7 +36,7 @@ scenarios! {
     pickups_sound_when_taken_and_when_back,
     hazards_have_their_own_sounds,
     the_hook_the_sword_and_fury_have_their_own_sounds,
-    a_round_counts_down_starts_and_ends_differently_for_winner_and_loser,
+    a_match_counts_down_starts_and_ends_differently_for_winner_and_loser,
     a_prop_sounds_once_when_grabbed_and_thrown_and_knocks_by_its_kind,
     a_goal_sounds_differently_to_each_side_and_its_prop_goes_home_in_silence,
     a_flag_that_is_taken_and_captured_sounds_differently_to_each_side,
@@ -148,7 +148,7 @@ fn hazards_have_their_own_sounds() -> Vec<Sound> {
     each.concat()
 }
 
-fn a_round_counts_down_starts_and_ends_differently_for_winner_and_loser() -> Vec<Sound> {
+fn a_match_counts_down_starts_and_ends_differently_for_winner_and_loser() -> Vec<Sound> {
     let each = [Mode::Deathmatch, Mode::Teams].map(|mode| {
         let mut duel = Duel::on(
             "keep",
@@ -170,7 +170,7 @@ fn a_round_counts_down_starts_and_ends_differently_for_winner_and_loser() -> Vec
 }
 
 #[test]
-fn the_last_five_seconds_of_a_round_are_counted() {
+fn the_last_five_seconds_of_a_match_are_counted() {
     let mut duel = Duel::on("keep", MatchRules { time_limit_s: Some(10), ..MatchRules::default() });
     assert_eq!(sounds(&duel.wait(8.0)[0]), [[Countdown; 5].as_slice(), &[Defeat]].concat());
 }

@@ -3,7 +3,7 @@
 use crate::common::text::capitalised;
 use crate::platform::background::BackgroundTask;
 use cinderkeep_native::recording::open_replay;
-use cinderkeep_sim::{PlayerSession, Round};
+use cinderkeep_sim::{MatchState, PlayerSession};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -35,9 +35,9 @@ impl ReplayScores {
 fn read(file: &Path) -> Option<String> {
     let mut replay = open_replay(file).ok()?;
     let (sides, world) = (Vec::from_iter(replay.game().sides()), replay.seek_to_final_scores().world());
-    let round = Round::of(world)?;
+    let match_state = MatchState::of(world)?;
     let sides = Vec::from_iter(
-        sides.into_iter().map(|it| format!("{} {}", capitalised(&it.to_string()), round.score(it))),
+        sides.into_iter().map(|it| format!("{} {}", capitalised(&it.to_string()), match_state.score(it))),
     );
     let mut players = Vec::from_iter(world.iter::<PlayerSession>().map(|(_, it)| it));
     players.sort_by_key(|it| Reverse(it.score));
@@ -67,7 +67,7 @@ mod tests {
         })
         .unwrap();
         (0..3_600).for_each(|_| server.advance(server.deadline()));
-        let [red, blue, ..] = Round::of(server.world()).unwrap().scores;
+        let [red, blue, ..] = MatchState::of(server.world()).unwrap().scores;
         let players = Vec::from_iter(
             server.world().iter::<PlayerSession>().map(|(_, it)| format!("{} {}", it.nickname, it.score)),
         );

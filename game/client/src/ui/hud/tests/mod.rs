@@ -12,7 +12,7 @@ use crate::world::render::{Projection, Viewport};
 use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox, Vec2, Watch};
 use cinderkeep_host::MatchSettings;
 use cinderkeep_sim::{
-    Cause, Input, Kill, MatchRules, Mode, PlayerCharacter, PlayerSession, Round, Say, Team, WeaponKind,
+    Cause, Input, Kill, MatchRules, MatchState, Mode, PlayerCharacter, PlayerSession, Say, Team, WeaponKind,
 };
 use egui::{Rect, Shape, vec2};
 use std::time::Duration;
@@ -52,10 +52,9 @@ impl Fixture {
         let mut fixture = Self::at(name, settings);
         if rules.mode == Mode::Ctf {
             // With a leader there is no overtime.
-            fixture
-                .sandbox
-                .server_mut()
-                .edit(|context| context.for_each_mut(|_, round: &mut Round| round.scores[0] = 1));
+            fixture.sandbox.server_mut().edit(|context| {
+                context.for_each_mut(|_, match_state: &mut MatchState| match_state.scores[0] = 1)
+            });
         }
         fixture
     }
@@ -192,7 +191,7 @@ fn a_match_is_shown_from_its_warm_up_to_its_result() {
     fixture.assert_shows(false, &["Ten seconds left"]);
     fixture.assert_shows(true, &["Ada", "bot", "Deathmatch on keep"]);
     fixture.change_sessions(|session| session.score = if session.is_bot { 0 } else { 50 });
-    let countdown = format!("Next map: spire in {} s", cinderkeep_sim::tuning::round::RESULT_S);
+    let countdown = format!("Next map: spire in {} s", cinderkeep_sim::tuning::match_phases::RESULT_S);
     fixture.assert_shows(false, &["You win!", "50", &countdown]);
 }
 
@@ -375,7 +374,7 @@ fn kills_of_the_warm_up_are_gone_when_the_round_starts() {
 #[test]
 fn what_is_said_over_the_result_can_be_read_on_the_next_map() {
     let mut fixture = Fixture::new(0, MatchRules { time_limit_s: Some(5), ..MatchRules::default() });
-    fixture.play(2.0 + cinderkeep_sim::tuning::round::RESULT_S);
+    fixture.play(2.0 + cinderkeep_sim::tuning::match_phases::RESULT_S);
     fixture.say("well played", false);
     fixture.play(3.0);
     fixture.assert_shows(true, &["Deathmatch on spire", "Ada: well played"]);
@@ -385,7 +384,7 @@ fn what_is_said_over_the_result_can_be_read_on_the_next_map() {
 fn whoever_joins_during_the_result_is_not_told_of_a_defeat() {
     let mut fixture =
         Fixture::new(0, MatchRules { mode: Mode::Teams, score_limit: Some(1), ..MatchRules::default() });
-    edit_all(&mut fixture.sandbox, |round: &mut Round| round.scores[1] = 1);
+    edit_all(&mut fixture.sandbox, |match_state: &mut MatchState| match_state.scores[1] = 1);
     fixture.play(0.5);
     fixture.assert_shows(false, &["Blue team wins", "Your team lost"]);
     fixture.client = fixture.join("Bob");

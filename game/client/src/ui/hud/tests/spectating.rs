@@ -42,7 +42,7 @@ fn a_spectator_sees_the_teams_scores_and_is_on_neither_side_of_the_result() {
         Fixture::new(0, MatchRules { mode: Mode::Teams, score_limit: Some(1), ..MatchRules::default() });
     fixture.spectate();
     fixture.assert_shows(false, &["Red", "Blue"]);
-    edit_all(&mut fixture.sandbox, |round: &mut Round| round.scores[1] = 1);
+    edit_all(&mut fixture.sandbox, |match_state: &mut MatchState| match_state.scores[1] = 1);
     fixture.play(0.5);
     fixture.assert_shows(false, &["Blue team wins"]);
     assert!(!fixture.texts(WINDOW, false).iter().any(|(text, _)| text.starts_with("You")));

@@ -1,6 +1,6 @@
 //! Gathers what covers each cell, and chooses the cell's tile.
 
-use super::mask::{Fit, Mask};
+use super::mask::{CoverageMask, NearestTile};
 use crate::Tile;
 use crate::map::UNHOOKABLE;
 use crate::map::tiled::cells::Bounds;
@@ -22,21 +22,21 @@ impl MaskId {
 
 /// Each different mask once, since a map repeats a few.
 pub(super) struct MaskTable {
-    all: Vec<(Mask, Fit)>,
-    ids: BTreeMap<Mask, MaskId>,
+    all: Vec<(CoverageMask, NearestTile)>,
+    ids: BTreeMap<CoverageMask, MaskId>,
 }
 
 impl MaskTable {
     pub fn new() -> Self {
         let mut table = Self { all: Vec::new(), ids: BTreeMap::new() };
-        for mask in [Mask::default(), Mask::FULL] {
+        for mask in [CoverageMask::default(), CoverageMask::FULL] {
             table.id(mask);
         }
-        table.all.push((Mask::FULL, Fit { is_exact: false, ..Mask::FULL.fit() }));
+        table.all.push((CoverageMask::FULL, NearestTile { is_exact: false, ..CoverageMask::FULL.fit() }));
         table
     }
 
-    pub fn id(&mut self, mask: Mask) -> MaskId {
+    pub fn id(&mut self, mask: CoverageMask) -> MaskId {
         match self.ids.get(&mask) {
             Some(id) => *id,
             None if self.all.len() == MAX_MASKS => MaskId::UNLISTED,
@@ -47,7 +47,7 @@ impl MaskTable {
         }
     }
 
-    pub fn mask(&self, id: MaskId) -> Mask {
+    pub fn mask(&self, id: MaskId) -> CoverageMask {
         self.all[id.0 as usize].0
     }
 
@@ -68,13 +68,13 @@ pub(super) struct CellContent {
     pub layer: u8,
 }
 
-pub(super) struct Grid {
+pub(super) struct CollisionGrid {
     bounds: Bounds,
     /// Row by row: what is not solid, and what is. Either is empty until it is painted on.
     planes: [Vec<CellContent>; 2],
 }
 
-impl Grid {
+impl CollisionGrid {
     pub fn new(bounds: Bounds) -> Self {
         Self { bounds, planes: Default::default() }
     }
@@ -105,7 +105,8 @@ impl Grid {
                 if !fit.is_exact || !is_solid && content.mask != MaskId::FULL {
                     on_inexact(content.layer, cell);
                 }
-                let is_small = if is_solid { fit.is_sliver } else { 2 * mask.area() < Mask::FULL.area() };
+                let is_small =
+                    if is_solid { fit.is_sliver } else { 2 * mask.area() < CoverageMask::FULL.area() };
                 let flag = if content.mark == Mark::Unhookable { UNHOOKABLE } else { 0 };
                 (!(is_small && self.is_overhang(is_solid, cell, mask, masks))).then(|| tile.code() | flag)
             });
@@ -121,7 +122,7 @@ impl Grid {
     }
 
     /// Whether a small mask is only the edge of a shape in the next cell. Any other is kept, or thin ledges would vanish.
-    fn is_overhang(&self, is_solid: bool, cell: IVec2, mask: Mask, masks: &MaskTable) -> bool {
+    fn is_overhang(&self, is_solid: bool, cell: IVec2, mask: CoverageMask, masks: &MaskTable) -> bool {
         mask.sides().any(|side| {
             let beside = self.content(is_solid, cell + side).map_or(0, |it| masks.mask(it.mask).area());
             // The part of a hazard that is sunk in the floor is never played.

@@ -12,24 +12,28 @@ pub(super) const SAMPLE_OFFSET: DVec2 = DVec2::new(0.5, 0.375);
 const SLANT_ROW_CHANGES: usize = 4;
 
 /// The solid tiles with their masks. Of two that are equally near, the first is taken.
-static TILES: LazyLock<Vec<(Tile, Mask)>> = LazyLock::new(|| {
-    [Tile::Solid].into_iter().chain(TileShape::ALL.map(Tile::Partial)).map(|it| (it, Mask::of(it))).collect()
+static TILES: LazyLock<Vec<(Tile, CoverageMask)>> = LazyLock::new(|| {
+    [Tile::Solid]
+        .into_iter()
+        .chain(TileShape::ALL.map(Tile::Partial))
+        .map(|it| (it, CoverageMask::of(it)))
+        .collect()
 });
 
 /// A bit for each sample, row by row.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Mask(pub [u16; SAMPLES]);
+pub(super) struct CoverageMask(pub [u16; SAMPLES]);
 
 /// How a mask is played.
 #[derive(Clone, Copy)]
-pub(super) struct Fit {
+pub(super) struct NearestTile {
     pub tile: Tile,
     pub is_exact: bool,
     /// Whether the mask is more like an empty cell than like `tile`.
     pub is_sliver: bool,
 }
 
-impl Mask {
+impl CoverageMask {
     pub const FULL: Self = Self([u16::MAX; SAMPLES]);
 
     fn of(tile: Tile) -> Self {
@@ -72,7 +76,7 @@ impl Mask {
         })
     }
 
-    pub fn fit(self) -> Fit {
+    pub fn fit(self) -> NearestTile {
         let distance =
             |other: Self| self.0.iter().zip(other.0).map(|(a, b)| (a ^ b).count_ones()).sum::<u32>();
         let spans = |it: Self| [it.columns() == u16::MAX, !it.0.contains(&0)];
@@ -83,6 +87,6 @@ impl Mask {
             !is_upright || keeps_spans && !matches!(tile, Tile::Partial(shape) if shape.is_ramp())
         };
         let (tile, mask) = *TILES.iter().filter(suits).min_by_key(|it| distance(it.1)).unwrap_or(&TILES[0]);
-        Fit { tile, is_exact: mask == self, is_sliver: self.area() < distance(mask) }
+        NearestTile { tile, is_exact: mask == self, is_sliver: self.area() < distance(mask) }
     }
 }

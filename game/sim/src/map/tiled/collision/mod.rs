@@ -1,7 +1,7 @@
 //! Reads collision as a map marks it, and fits it to the grid.
 //!
 //! [`roles`] decides which layers collide. Their tiles and objects become [regions](raster::Region), those become
-//! a [mask](mask::Mask) for each cell, and the [grid](grid::Grid) takes the tile that is nearest to each mask.
+//! a [mask](mask::CoverageMask) for each cell, and the [grid](grid::CollisionGrid) takes the tile that is nearest to each mask.
 
 mod grid;
 mod mask;
@@ -18,7 +18,7 @@ use super::layers::{Layer, LayerData};
 use super::marks::Mark;
 use crate::map::limits::SIDE_TILES;
 use cinderkeep_engine::glam::{DVec2, IVec2};
-use grid::{CellContent, Grid, MaskId, MaskTable};
+use grid::{CellContent, CollisionGrid, MaskId, MaskTable};
 use mask::SAMPLES;
 use raster::{Budget, Region};
 use regions::Extent;
@@ -153,7 +153,7 @@ impl Collision {
         layers: &[Layer],
         bounds: Bounds,
     ) -> (Vec<u8>, Vec<String>) {
-        let (mut grid, mut lines) = (Grid::new(bounds), Vec::new());
+        let (mut grid, mut lines) = (CollisionGrid::new(bounds), Vec::new());
         let mut warn = |layer: &Layer, at: IVec2, what: &str| {
             let line = || format!("{}: the shape at tile ({}, {}) {what}", layer.place, at.x, at.y);
             reader.diagnostics.warning_at((&layer.place, what), at, line);
@@ -172,7 +172,7 @@ impl Collision {
 
     fn paint_layer(
         &mut self,
-        grid: &mut Grid,
+        grid: &mut CollisionGrid,
         (index, layer): (u8, &Layer),
         found: &LayerCollision,
         bounds: Bounds,

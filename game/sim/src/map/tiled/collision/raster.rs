@@ -1,10 +1,10 @@
 //! Turns outlines into the masks of the cells that they cover.
 
-use super::mask::{Mask, SAMPLE_OFFSET, SAMPLES};
+use super::mask::{CoverageMask, SAMPLE_OFFSET, SAMPLES};
 use crate::map::limits::SHAPE_CELLS;
 use crate::map::tiled::cells::{Bounds, FARTHEST};
 use crate::map::tiled::marks::Mark;
-use crate::map::tiled::outline::{Form, Outline};
+use crate::map::tiled::outline::{ObjectShape, Outline};
 use cinderkeep_engine::glam::{DAffine2, DVec2, IVec2};
 
 /// A line is played as a wall this thick. Along any ramp's slope, such a wall is made of whole ramps.
@@ -37,7 +37,7 @@ pub(super) struct Region {
 }
 
 impl Region {
-    /// A solid line round one of `spawns` is the wall of a room. Any other is the outline of something solid.
+    /// A solid line around one of `spawns` is the wall of a room. Any other is the outline of something solid.
     pub fn add(
         &mut self,
         outline: &Outline,
@@ -50,7 +50,8 @@ impl Region {
         let (Some(first), Some(last)) = (points.first(), points.last()) else { return Ok(()) };
         let area = edges(&points).map(|[from, to]| (from - first).perp_dot(to - first)).sum::<f64>() / 2.0;
         let length: f64 = edges(&points).map(|[from, to]| from.distance(to)).sum();
-        let (is_line, is_closed) = (matches!(outline.form, Form::Polyline(_)), first.distance(*last) < 0.25);
+        let (is_line, is_closed) =
+            (matches!(outline.form, ObjectShape::Polyline(_)), first.distance(*last) < 0.25);
         budget.spend(usize::from(is_line) * points.len() * spawns.len() / SAMPLES)?;
         let is_room = is_line && spawns.iter().any(|spawn| contains(&points, *spawn));
         let segments = || points.windows(2).map(|it| [it[0], it[1]]);
@@ -92,13 +93,13 @@ impl Region {
         &self,
         clip: Bounds,
         budget: &mut Budget,
-        mut found: impl FnMut(IVec2, Mask),
+        mut found: impl FnMut(IVec2, CoverageMask),
     ) -> Result<(), String> {
         for polygon in &self.polygons {
             let Some(bounds) = bounds_of(polygon).intersection(clip) else { continue };
             let size = bounds.size().as_usizevec2();
             budget.spend(size.x.saturating_mul(size.y))?;
-            let mut masks = vec![Mask::default(); size.x];
+            let mut masks = vec![CoverageMask::default(); size.x];
             let crossings = crossings(polygon, bounds, budget)?;
             for band in crossings.chunk_by(|first, second| first[0] / SAMPLES == second[0] / SAMPLES) {
                 for [[row, start], [_, end]] in band.as_chunks().0 {

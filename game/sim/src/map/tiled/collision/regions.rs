@@ -5,7 +5,7 @@ use crate::map::art::Cell;
 use crate::map::tiled::MapReader;
 use crate::map::tiled::marks::Mark;
 use crate::map::tiled::objects::Object;
-use crate::map::tiled::outline::{Form, Outline};
+use crate::map::tiled::outline::{ObjectShape, Outline};
 use crate::map::tiled::tilesets::{TileDetails, TileId, Tilesets};
 use cinderkeep_engine::glam::{DAffine2, DMat2, DVec2, Vec2Swizzles};
 
@@ -58,7 +58,7 @@ impl MapReader<'_> {
         self.tile_region((tile, flips), mark, DAffine2::from_scale(grid.recip()) * turned, budget)
     }
 
-    /// `onward` places the flipped tile, taken as a square of side 1 round the origin.
+    /// `onward` places the flipped tile, taken as a square of side 1 around the origin.
     fn tile_region(
         &self,
         (tile, flips): (TileId, u32),
@@ -88,6 +88,7 @@ impl MapReader<'_> {
 /// Whether one of a tile's collision shapes is a rectangle over nearly all of it.
 pub(super) fn fills_its_cell(tilesets: &Tilesets, tile: TileId) -> bool {
     let least = tilesets.stated_size(tile).map_or(DVec2::INFINITY, |it| it * 0.9);
-    let is_block = |it: &Outline| matches!(it.form, Form::Rectangle) && it.size_pixels.cmpge(least).all();
+    let is_block =
+        |it: &Outline| matches!(it.form, ObjectShape::Rectangle) && it.size_pixels.cmpge(least).all();
     tilesets.details(tile).is_some_and(|it| it.shapes.iter().any(is_block))
 }

@@ -63,7 +63,7 @@ pub(super) fn parse(bytes: &[u8], budget: &mut ParseBudget) -> Result<Element, S
     parse(&text, budget)
 }
 
-/// A name as it is compared: without case or the spaces round it.
+/// A name as it is compared: without case or the spaces around it.
 pub(super) fn key(name: &str) -> String {
     let name = name.trim_matches(|it: char| it.is_whitespace() || matches!(it, '\u{200b}' | '\u{feff}'));
     name.chars().take(KEY_CHARACTERS).flat_map(char::to_lowercase).collect()

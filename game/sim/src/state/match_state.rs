@@ -25,7 +25,9 @@ pub enum Outcome {
 
 /// The one object that holds a match's clock and the teams' scores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
-pub struct Round {
+// Replays know it by this name.
+#[net(name = "Round")]
+pub struct MatchState {
     pub phase: Phase,
     /// When the phase ends. `None` in a warm-up that waits for players, and with no time limit.
     pub ends_at: Option<Tick>,
@@ -37,10 +39,10 @@ pub struct Round {
     pub outcome: Option<Outcome>,
 }
 
-impl Round {
-    /// The round of `world`. A client may not have it in its first frames.
+impl MatchState {
+    /// A client may not have it in its first frames.
     pub fn of(world: &World) -> Option<&Self> {
-        world.iter().next().map(|(_, round)| round)
+        world.iter().next().map(|(_, match_state)| match_state)
     }
 
     pub fn score(&self, team: Team) -> i32 {
@@ -58,6 +60,6 @@ impl Round {
 
     /// Whether the result is showing.
     pub fn is_decided(world: &World) -> bool {
-        Self::of(world).is_some_and(|round| round.phase == Phase::Result)
+        Self::of(world).is_some_and(|match_state| match_state.phase == Phase::Result)
     }
 }

@@ -1,7 +1,7 @@
 //! Sends clients the pings that their scoreboards show.
 
 use cinderkeep_engine::{PlayerId, Stage};
-use cinderkeep_sim::{Cinderkeep, Pings, PlayerSession, tuning::crowd};
+use cinderkeep_sim::{Cinderkeep, PlayerSession, RoundTrips, tuning::crowd};
 use std::{cmp::Reverse, time::Duration};
 
 const INTERVAL_S: u32 = 2;
@@ -9,15 +9,15 @@ const INTERVAL_S: u32 = 2;
 const LEADERS: usize = 48;
 
 /// Pings are RPCs and not state, or the simulation would depend on the network.
-pub(super) struct PingBroadcaster {
+pub(super) struct RoundTripBroadcaster {
     /// As of the interval's start. In a crowd, the best player's first.
     round_trips: Vec<(PlayerId, u16)>,
-    rpc: Pings,
+    rpc: RoundTrips,
 }
 
-impl PingBroadcaster {
+impl RoundTripBroadcaster {
     pub fn new() -> Self {
-        Self { round_trips: Vec::new(), rpc: Pings(Vec::new()) }
+        Self { round_trips: Vec::new(), rpc: RoundTrips(Vec::new()) }
     }
 
     pub fn before_tick(&mut self, stage: &mut Stage<'_, Cinderkeep>) {

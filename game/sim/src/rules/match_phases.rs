@@ -2,23 +2,23 @@
 
 use super::{Context, despawn_all, mechanism, pickups, resuming};
 use crate::state::KegRespawn;
-use crate::tuning::round::{OVERTIME_S, RESULT_S};
-use crate::{Cinderkeep, Outcome, Phase, PlayerCharacter, PlayerSession, Prop, Round, WeaponKind};
+use crate::tuning::match_phases::{OVERTIME_S, RESULT_S};
+use crate::{Cinderkeep, MatchState, Outcome, Phase, PlayerCharacter, PlayerSession, Prop, WeaponKind};
 use cinderkeep_engine::Behaviour;
 
-pub(super) struct Rounds;
+pub(super) struct MatchPhases;
 
-impl Behaviour<Cinderkeep> for Rounds {
-    type Object = Round;
+impl Behaviour<Cinderkeep> for MatchPhases {
+    type Object = MatchState;
 
     fn world_loaded(&self, context: &mut Context<'_>) {
         let has_warm_up = context.game().rules().warm_up_s.is_some() && !resuming::is_resuming_play(context);
-        let round = if has_warm_up { Round::default() } else { in_play(context) };
-        context.spawn(round);
+        let match_state = if has_warm_up { MatchState::default() } else { in_play(context) };
+        context.spawn(match_state);
         start_match(context);
     }
 
-    fn tick(&self, context: &mut Context<'_>, this: &mut Round) {
+    fn tick(&self, context: &mut Context<'_>, this: &mut MatchState) {
         let (rules, players) = (context.game().rules(), context.world().iter::<PlayerSession>().count());
         let lacks_players = rules.missing_players(context.world()) > 0;
         match this.phase {
@@ -32,7 +32,7 @@ impl Behaviour<Cinderkeep> for Rounds {
                 this.ends_at.get_or_insert(context.after(rules.warm_up_s.unwrap_or_default() as f32));
             }
             // Reset an empty match, so that the next player does not join one that is nearly over.
-            Phase::Playing if players == 0 && rules.warm_up_s.is_some() => *this = Round::default(),
+            Phase::Playing if players == 0 && rules.warm_up_s.is_some() => *this = MatchState::default(),
             Phase::Playing => {
                 let (best, leader) = current_leader(context, this);
                 let won = rules.score_limit.is_some_and(|limit| i64::from(best) >= limit.into());
@@ -52,9 +52,9 @@ impl Behaviour<Cinderkeep> for Rounds {
     }
 }
 
-fn in_play(context: &Context<'_>) -> Round {
+fn in_play(context: &Context<'_>) -> MatchState {
     let ends_at = context.game().rules().time_limit_s.map(|seconds| context.after(seconds as f32));
-    Round { phase: Phase::Playing, ends_at, ..Round::default() }
+    MatchState { phase: Phase::Playing, ends_at, ..MatchState::default() }
 }
 
 /// Players who are away count, since they may return.
@@ -63,9 +63,9 @@ fn people(context: &Context<'_>) -> usize {
 }
 
 /// The best score, and who would win now.
-fn current_leader(context: &Context<'_>, round: &Round) -> (i32, Outcome) {
+fn current_leader(context: &Context<'_>, match_state: &MatchState) -> (i32, Outcome) {
     if context.game().is_team_game() {
-        return leader(context.game().sides().map(|side| (round.score(side), Outcome::Team(side))));
+        return leader(context.game().sides().map(|side| (match_state.score(side), Outcome::Team(side))));
     }
     leader(context.world().iter::<PlayerSession>().map(|(_, it)| (it.score, Outcome::Player(it.player))))
 }
