@@ -57,7 +57,7 @@ impl View {
         for (_, prop) in world.iter::<Prop>() {
             black_box(prop.hit_shape());
         }
-        let scores = MatchState::of(world).map(|round| game.sides().map(|side| round.score(side)).max());
+        let scores = MatchState::of(world).map(|it| game.sides().map(|side| it.score(side)).max());
         black_box((scores, game.rules().missing_players(world)));
     }
 }
