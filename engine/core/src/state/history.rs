@@ -142,10 +142,13 @@ impl History {
         self.release_tracks(|track| !track.forget_before(tick));
     }
 
-    /// As [`Self::forget_before`], but a type whose baselines live longer than usual keeps that much more.
+    /// As [`Self::forget_before`], but a type whose baselines live longer than usual keeps that much more of the objects
+    /// that still exist.
     pub fn forget_baselines_before(&mut self, tick: Tick, schema: &Schema, rate: TickRate) {
         let extra_seconds = |kind| schema.object_type(kind).baseline_seconds() - BASELINE_SECONDS;
-        self.release_tracks(|track| !track.forget_before(tick - extra_seconds(track.kind) * rate.hz()));
+        self.release_tracks(|track| {
+            track.is_gone_by(tick) || !track.forget_before(tick - extra_seconds(track.kind) * rate.hz())
+        });
     }
 
     pub fn clear(&mut self) {

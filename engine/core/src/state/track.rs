@@ -151,7 +151,11 @@ impl Track {
             self.spans.drain(..stale);
             self.words.drain(..stale * self.stride);
         }
-        self.spans.last().is_some_and(|last| !last.gone || last.from > tick)
+        !self.is_gone_by(tick)
+    }
+
+    pub(super) fn is_gone_by(&self, tick: Tick) -> bool {
+        self.spans.last().is_none_or(|last| last.gone && last.from <= tick)
     }
 
     /// Ends the recording of `tick`. If the object was not recorded at it, it has been despawned.
