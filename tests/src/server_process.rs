@@ -102,6 +102,11 @@ impl ServerProcess {
         wait_for("the invitation", || printed_address(&self.folder, "invite "))
     }
 
+    /// Its process id.
+    pub fn id(&self) -> u32 {
+        self.child.0.id()
+    }
+
     /// Where it keeps its files.
     pub fn data_dir(&self) -> &Path {
         &self.data_dir
@@ -134,7 +139,7 @@ impl ServerProcess {
     #[cfg(unix)]
     pub fn signal(&self, name: &str) {
         // The shell's own `kill`, since small systems have no such program.
-        let kill = format!("kill -s {name} {}", self.child.0.id());
+        let kill = format!("kill -s {name} {}", self.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().expect("sh runs").success());
     }
 

@@ -16,13 +16,22 @@ pub type Fallible<T> = Result<T, Box<dyn Error>>;
 
 /// Starts a handshake from `127.0.0.from`.
 pub fn dial(server: SocketAddr, from: u8, transport: TransportConfig) -> (Endpoint, Connecting) {
+    dial_with_alpn(b"cinderkeep/1", server, from, transport)
+}
+
+pub fn dial_with_alpn(
+    alpn: &[u8],
+    server: SocketAddr,
+    from: u8,
+    transport: TransportConfig,
+) -> (Endpoint, Connecting) {
     assert!(server.ip().is_loopback());
     #[allow(deprecated, reason = "the build has one provider, which is all that this needs")]
     let mut tls = rustls::ClientConfig::builder()
         .dangerous()
         .with_custom_certificate_verifier(Arc::new(any_server::AnyServer))
         .with_no_client_auth();
-    tls.alpn_protocols = vec![b"cinderkeep/1".into()];
+    tls.alpn_protocols = vec![alpn.into()];
     let tls = quinn::crypto::rustls::QuicClientConfig::try_from(tls).unwrap();
     let mut config = quinn::ClientConfig::new(Arc::new(tls));
     config.transport_config(Arc::new(transport));

@@ -4,6 +4,7 @@ mod addresses;
 mod admin;
 mod agones;
 mod bad_packets;
+mod browser_churn;
 mod churn;
 mod command_line;
 mod config;
