@@ -40,7 +40,7 @@ pub trait Game: Sized + Send + 'static {
     }
 
     /// Whether `player` can do nothing but wait, as for the next round. That time does not count toward the
-    /// [inactivity limit](crate::ServerConfig::inactivity_limit).
+    /// [inactivity limit](crate::ServerConfig::inactivity_limit), though a warning that has begun runs out.
     #[allow(unused_variables)]
     fn is_waiting(&self, world: &World, player: PlayerId) -> bool {
         false

@@ -1,14 +1,14 @@
-//! Sends clients the pings that their scoreboards show.
+//! Sends clients the round trips that their scoreboards show.
 
 use cinderkeep_engine::{PlayerId, Stage};
 use cinderkeep_sim::{Cinderkeep, PlayerSession, RoundTrips, tuning::crowd};
 use std::{cmp::Reverse, time::Duration};
 
 const INTERVAL_S: u32 = 2;
-/// A crowd is sent only this many leaders' pings, and each player their own.
+/// A crowd is sent only this many leaders' round trips, and each player their own.
 const LEADERS: usize = 48;
 
-/// Pings are RPCs and not state, or the simulation would depend on the network.
+/// Round trips are RPCs and not state, or the simulation would depend on the network.
 pub(super) struct RoundTripBroadcaster {
     /// As of the interval's start. In a crowd, the best player's first.
     round_trips: Vec<(PlayerId, u16)>,
@@ -36,7 +36,7 @@ impl RoundTripBroadcaster {
         }
     }
 
-    /// Whether this interval's pings go to one player at a time.
+    /// Whether this interval's round trips go to one player at a time.
     fn is_for_crowd(&self) -> bool {
         self.round_trips.len() > crowd::PLAYERS
     }

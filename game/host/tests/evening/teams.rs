@@ -63,13 +63,14 @@ fn waiting_for_the_next_round_is_not_inactivity() {
         MatchSettings { rules, inactivity_limit, ..MatchSettings::default() },
         1,
     );
-    let clients = [1, 2, 3].map(|host| it.connect(host, request(&format!("P{host}"))));
+    let [dead, absent, ada, bo] = [1, 2, 3, 4].map(|host| it.connect(host, request(&format!("P{host}"))));
     it.run(6.0);
-    it.call(clients[0], &GiveUp);
-    it.run(24.5);
-    assert!(it.is_spectating(clients[1]));
-    it.run(10.0);
-    assert!(!it.is_spectating(clients[0]));
+    it.call(dead, &GiveUp);
+    for _ in 0..3 {
+        it.run(9.0);
+        [ada, bo].into_iter().for_each(|client| it.say(client, "here"));
+    }
+    assert_eq!([dead, absent].map(|client| it.is_spectating(client)), [false, true]);
 }
 
 #[test]

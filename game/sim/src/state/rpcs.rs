@@ -126,6 +126,7 @@ impl Rpc for ChatLine {
 pub struct RoundTrips(pub Vec<(PlayerId, u16)>);
 
 impl Rpc for RoundTrips {
+    // Replays know it by this name.
     const NAME: &'static str = "Pings";
     const RELIABLE: bool = false;
 }

@@ -59,7 +59,7 @@ fn in_a_team_match_both_sides_score_and_no_bot_is_stuck() {
     assert!(match_state.scores[0].min(match_state.scores[1]) >= 10, "{match_state:?}");
 }
 
-/// Its bots share the work on their local graphs, so each waits the longer the more they are.
+/// Its bots share the work on their local graphs, so more bots get smaller graphs.
 #[test]
 fn forty_eight_bots_on_citadel_keep_moving_and_find_each_other() {
     let mut sim = BotMatch::of(&Cinderkeep::on_built_in("citadel").unwrap(), 60, &Skill::ALL.repeat(16), 1);

@@ -15,7 +15,7 @@ const FEWEST_SHARES: usize = 4;
 const FULL_EFFORT: u32 = 4_000;
 /// For a bot that is outside its graph, and waits for the next.
 const MIN_EFFORT: u32 = 600;
-/// With a small share of the effort, a graph is smaller rather than later than this.
+/// The target time for a rebuild. A bot with little effort to spend builds a smaller graph.
 const REBUILD_S: f32 = 2.5;
 /// A rebuild starts once the bot has gone this share of the way to the graph's edge.
 const STALE_SHARE: f32 = 0.4;
@@ -26,7 +26,7 @@ pub(in crate::bot) struct LocalGraph {
     centre: Vec2,
     /// Every floor within this distance of the centre is in the graph.
     radius_tiles: f32,
-    /// Whether the build stopped short of [`FULL_EFFORT`].
+    /// Whether the build was cut short, because the bot was waiting for it.
     is_partial: bool,
     next: Option<Rebuild>,
 }
@@ -51,17 +51,14 @@ impl LocalGraph {
         }
         let Some(job) = &mut self.next else { return false };
         let is_lost = strayed >= self.radius_tiles;
-        let enough = if is_lost {
-            MIN_EFFORT
-        } else {
-            ((job.effort_per_s * REBUILD_S) as u32).clamp(MIN_EFFORT, FULL_EFFORT)
-        };
+        let usual = ((job.effort_per_s * REBUILD_S) as u32).clamp(MIN_EFFORT, FULL_EFFORT);
+        let enough = if is_lost { MIN_EFFORT } else { usual };
         job.allowed += job.effort_per_s * dt.min(0.05);
         let is_done = job.builder.work_until(map, job.allowed as u32);
         let Some(job) = self.next.take_if(|job| is_done || job.builder.effort >= enough) else {
             return false;
         };
-        self.is_partial = !is_done && job.builder.effort < FULL_EFFORT;
+        self.is_partial = !is_done && job.builder.effort < usual;
         self.radius_tiles =
             job.builder.tiles_to_next(job.centre).clamp(PlayerCharacter::HALF_SIZE.y, HALF_TILES.y);
         (self.centre, self.graph) = (job.centre, job.builder.finish(map));
