@@ -46,6 +46,8 @@ def standard_notice(crate: Json) -> str:
     choices = re.split(r" OR |/", crate["license"] or "")
     if "Apache-2.0" in choices:
         return "Used under the Apache License, Version 2.0, which is in LICENSE-APACHE.txt."
+    if "BSL-1.0" in choices:
+        return "Used under the Boost Software License 1.0, which asks for no notice with a compiled program."
     if "MIT" in choices:
         return mit_licence(
             f"Copyright (c) {', '.join(crate['authors']) or 'the authors of ' + crate['name']}"
