@@ -58,7 +58,7 @@ impl TrackPool {
 pub(crate) struct History {
     /// In id order.
     tracks: Vec<(NetId, Box<Track>)>,
-    /// By type.
+    /// By type. Only a server has them, since they keep the memory of the most crowded moment.
     pools: Vec<TrackPool>,
 }
 
@@ -97,8 +97,11 @@ impl History {
 
     fn get_or_add(&mut self, id: NetId, kind: TypeIndex, stride: usize) -> &mut Track {
         let index = self.find(id).unwrap_or_else(|index| {
-            self.pools.resize_with(self.pools.len().max(usize::from(kind) + 1), TrackPool::default);
-            self.tracks.insert(index, (id, self.pools[usize::from(kind)].take(kind, stride)));
+            let track = match self.pools.get_mut(usize::from(kind)) {
+                Some(pool) => pool.take(kind, stride),
+                None => TrackPool::make(kind, stride, 0),
+            };
+            self.tracks.insert(index, (id, track));
             index
         });
         &mut self.tracks[index].1
@@ -161,5 +164,21 @@ impl History {
                 pool.release(track);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clients_history_keeps_nothing_of_a_crowd_that_has_gone() {
+        let mut history = History::default();
+        for root in 0..20 {
+            history.track(NetId { root, path: 0 }, 0, 1).record(Tick(1), Some(&[7]));
+        }
+        history.close_tick(Tick(2));
+        history.forget_before(Tick(3));
+        assert_eq!((history.iter().len(), history.pools.len()), (0, 0));
     }
 }
