@@ -138,9 +138,12 @@ async fn browsers_that_send_damaged_bytes_or_vanish_leave_no_seat_or_socket_and_
     fs::write(bundle.path().join("index.html"), "the page").unwrap();
     let web = ["--web", bundle.path().to_str().unwrap()];
     let directory = ServerProcess::start(&[&["directory"][..], &web].concat());
-    let flags =
-        ["--directory", &directory.directory_url(), "--max-players", "256", "--reconnect-seconds", "1"];
-    let host = ServerProcess::start(&[&flags[..], &web].concat());
+    // Browsers are not exempt from the limits on loopback, and each that vanishes holds a seat until it times out.
+    let limits =
+        "--max-players 1024 --reconnect-seconds 1 --joins-per-minute 10000 --connections-per-address 1024";
+    let url = directory.directory_url();
+    let flags = Vec::from_iter(limits.split(' ').chain(web).chain(["--directory", &url]));
+    let host = ServerProcess::start(&flags);
     let (routes, processes) = (routes(&host, &directory), [&host, &directory]);
     let (files_before, mut random) = (processes.map(open_files), Random::new(1));
 
