@@ -1,19 +1,6 @@
 //! What is wrong with a running server, for `status`.
 
-use super::{dispatcher::Dispatcher, occupants::Occupants};
-
-pub struct Problem {
-    /// `None` if it is the whole server's.
-    pub room: Option<String>,
-    /// It names the room too.
-    pub text: String,
-}
-
-impl Problem {
-    fn in_room(room: &str, predicate: &str) -> Self {
-        Self { room: Some(room.into()), text: format!("the room {room} {predicate}") }
-    }
-}
+use super::{dispatcher::Dispatcher, occupants::Occupants, reports::Problem};
 
 impl Dispatcher {
     pub fn problems(&self, occupants: &Occupants) -> Vec<Problem> {

@@ -1,13 +1,25 @@
 //! The answers to `status` and `bans`, for people and for scripts.
 
 use super::occupants::{Occupant, Occupants};
-use super::problems::Problem;
 use super::table::table;
 use crate::bans::{Ban, BanList, IpRange};
 use cinderkeep_session::{RoomStatus, ServerStatus, TransportKind};
 use serde_json::{Value, json};
 use std::iter;
 use std::time::{Duration, SystemTime};
+
+pub struct Problem {
+    /// `None` if it is the whole server's.
+    pub room: Option<String>,
+    /// It names the room too.
+    pub text: String,
+}
+
+impl Problem {
+    pub fn in_room(room: &str, predicate: &str) -> Self {
+        Self { room: Some(room.into()), text: format!("the room {room} {predicate}") }
+    }
+}
 
 pub struct Status {
     pub server: ServerStatus,

@@ -1,20 +1,16 @@
 //! Estimates a word from data that both peers have. It uses only wrapping integers, so that the peers agree exactly.
 
-use super::state_coder::{SideInfo, ZEROS};
-use crate::Tick;
+use super::side_info::{Baselines, FRACTION_BITS, SideInfo, Timing};
 use crate::networked::layout::WordKind;
 use crate::primitives::bits::{BitReader, BitWriter};
-use crate::wire::item::{Ages, MAX_BASELINES};
 use std::hint::select_unpredictable;
 
-/// The fractional bits of the fixed-point extrapolation factors.
-const FRACTION_BITS: u32 = 16;
-/// A derivative's scale needs more, because it includes the short tick length.
+/// A derivative's scale needs more than [`FRACTION_BITS`], because it includes the short tick length.
 pub(super) const SCALE_FRACTION_BITS: u32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Estimator {
-    /// One of the [`CURVES`] through the baselines.
+    /// One of the [curves](super::side_info::CURVES) through the baselines.
     Curve(u8),
     /// The last value plus its most frequent change, such as gravity's.
     Step(i32),
@@ -30,9 +26,6 @@ pub(super) enum Estimator {
     /// A word of the object that emitted the event.
     Emitter(u8),
 }
-
-/// Extrapolations: constant, half the slope, the slope, the slope over all baselines, half a parabola, a parabola.
-pub(super) const CURVES: u8 = 6;
 
 impl Estimator {
     pub const LAST: Self = Self::Curve(0);
@@ -79,48 +72,6 @@ pub(super) struct Derivative {
     pub scale: i32,
 }
 
-/// A state's tick and its baselines' ages, with extrapolation factors computed once for all objects that share them.
-#[derive(Clone, Debug)]
-pub(crate) struct Timing {
-    pub tick: Tick,
-    pub ages: Ages,
-    baseline_count: usize,
-    /// For each curve, the factors of the newer and the older delta between baselines.
-    curves: [[i64; 2]; CURVES as usize],
-    /// The ticks between the two newer baselines, divided by those between the two older.
-    gap_ratio: i64,
-}
-
-impl Timing {
-    pub fn new(tick: Tick, ages: Ages) -> Self {
-        let ratio = |over: i64, under: i64| ((over << FRACTION_BITS) + under / 2) / under;
-        let age = |index: usize| i64::from(ages[index]);
-        let line = if ages.len() > 1 { ratio(age(0), age(1) - age(0)) } else { 0 };
-        let (mut long, mut bend, mut gap_ratio) = ([line, 0], [0, 0], 0);
-        if ages.len() > 2 {
-            let (newer, older, span) = (age(1) - age(0), age(2) - age(1), age(2) - age(0));
-            long = [ratio(age(0), span); 2];
-            bend = [ratio(age(0) * age(1), span * newer), -ratio(age(0) * age(1), span * older)];
-            gap_ratio = ratio(newer, older);
-        }
-        let bent = |parts: i64| [line + bend[0] / parts, bend[1] / parts];
-        let curves = [[0, 0], [line / 2, 0], [line, 0], long, bent(2), bent(1)];
-        Self { tick, ages, baseline_count: ages.len(), curves, gap_ratio }
-    }
-
-    /// Looks each baseline up by its tick.
-    #[inline]
-    pub fn baselines<'a>(&self, state_at: impl Fn(Tick) -> Option<&'a [i32]>) -> Option<Baselines<'a>> {
-        let or_newer = |index: usize, newer| match self.ages.0[index] {
-            0 => Some(newer),
-            age => state_at(self.tick - u32::from(age)),
-        };
-        let last = or_newer(0, &ZEROS[..])?;
-        let second = or_newer(1, last)?;
-        Some([last, second, or_newer(2, second)?])
-    }
-}
-
 /// The number of classes that [`Trend::motion`] returns.
 pub(super) const MOTION_CLASSES: usize = 6;
 
@@ -130,10 +81,6 @@ pub(super) struct Trend {
     pub last: i32,
     deltas: [i64; 2],
 }
-
-/// A state's baselines, newest first. The oldest is repeated if there are too few, and zeros are used if there are
-/// none. An event has none, but the second entry may hold its emitter's public words.
-pub(crate) type Baselines<'a> = [&'a [i32]; MAX_BASELINES];
 
 impl Trend {
     #[inline]
@@ -203,6 +150,7 @@ fn rounded(value: i64, fraction_bits: u32) -> i64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{Tick, wire::item::Ages};
 
     #[test]
     fn a_parabola_is_estimated_exactly_from_uneven_ticks() {

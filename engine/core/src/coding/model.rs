@@ -1,7 +1,8 @@
 //! An entropy model: how each word of one type is estimated, and the probabilities of its errors.
 
-use super::estimator::{Derivative, Estimator, MOTION_CLASSES, Timing, Trend};
+use super::estimator::{Derivative, Estimator, MOTION_CLASSES, Trend};
 use super::probabilities::Probabilities;
+use super::side_info::Timing;
 use super::symbol::{self, FrequentValues, SYMBOLS};
 use crate::networked::layout::{Layout, WordKind};
 

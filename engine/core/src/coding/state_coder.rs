@@ -1,35 +1,11 @@
 //! Codes one state with a model. Encoding, decoding and training share the same pass over its words.
 
-use super::estimator::{Baselines, Timing, Trend};
+use super::estimator::Trend;
 use super::model::{EntropyModel, HINTS, WordCoding};
 use super::range::{Interval, RangeDecoder};
+use super::side_info::{MAX_STRIDE, SideInfo};
 use super::symbol::{self, Expectation, HIT, UNCHANGED};
-use crate::networked::layout::Layout;
-use crate::networked::value::MAX_WORDS;
 use std::hint::select_unpredictable;
-
-/// The most words in a state, including the engine's header.
-pub(crate) const MAX_STRIDE: usize = MAX_WORDS + 8;
-/// The baseline of a state that is sent in full.
-pub(crate) static ZEROS: [i32; MAX_STRIDE] = [0; MAX_STRIDE];
-
-/// A state as non-owners have it, padded with zeros.
-pub(crate) fn without_owner_only(layout: &Layout, state: &[i32]) -> [i32; MAX_STRIDE] {
-    let mut public = ZEROS;
-    for ((shown, word), about) in public.iter_mut().zip(state).zip(&layout.words) {
-        *shown = if about.owner_only { 0 } else { *word };
-    }
-    public
-}
-
-/// Side information: what both peers know about a state before it is coded.
-#[derive(Clone, Copy)]
-pub(crate) struct SideInfo<'a> {
-    pub timing: &'a Timing,
-    pub baselines: Baselines<'a>,
-    /// Whether the `owner_only` words are coded. Otherwise they are zeros.
-    pub is_owned: bool,
-}
 
 /// Supplies each word to [`code_state`], from a known state or from a decoder.
 pub(super) trait WordSource {

@@ -1,8 +1,7 @@
-use super::estimator::Timing;
 use super::model::EntropyModel;
 use super::model_set::{ModelKey, ModelSet};
 use super::range::{RangeDecoder, RangeEncoder};
-use super::state_coder::SideInfo;
+use super::side_info::{SideInfo, Timing};
 use super::training::ModelTrainer;
 use crate::networked::layout::Layout;
 use crate::primitives::bits::{BitReader, BitWriter};

@@ -1,6 +1,7 @@
 //! One QUIC connection and the stream that carries its messages.
 
-use super::{read_pacing::TIMER_RESOLUTION, socket::Socket, webtransport};
+use super::read_pacing::{TICK_DRIVEN_FOR, TIMER_RESOLUTION};
+use super::{socket::Socket, webtransport};
 use crate::wire::{self, FINAL_CLOSE, MAY_RECONNECT, SESSION_ENDED, STREAM_ENDED, settings::LINGER};
 use bytes::Bytes;
 use cinderkeep_engine::internal::prefetch;
@@ -11,9 +12,6 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::task::{Poll, Waker};
 use std::time::{Duration, Instant};
-
-/// How long a connection stays tick-driven after a datagram: a little over the gap at ten snapshots a second.
-pub(super) const TICK_DRIVEN_FOR: Duration = Duration::from_millis(110);
 
 thread_local! {
     /// Where QUIC writes the next packets.

@@ -1,8 +1,9 @@
 //! How long the socket may go unread before its buffer is at risk.
 
-use super::connection_state::TICK_DRIVEN_FOR;
 use std::time::{Duration, Instant};
 
+/// How long a connection stays tick-driven after a datagram: a little over the gap at ten snapshots a second.
+pub(super) const TICK_DRIVEN_FOR: Duration = Duration::from_millis(110);
 /// The shortest wait that tokio's timers can make.
 pub(super) const TIMER_RESOLUTION: Duration = Duration::from_millis(1);
 /// About a quarter of the small packets that Linux's default buffer holds.

@@ -2,10 +2,9 @@
 
 use super::model_receiver::ModelsInForce;
 use crate::client::joined::bandwidth::BandwidthMeter;
-use crate::coding::estimator::Timing;
 use crate::coding::model_set::ModelKey;
 use crate::coding::range::RangeDecoder;
-use crate::coding::state_coder::{SideInfo, ZEROS, without_owner_only};
+use crate::coding::side_info::{SideInfo, Timing, ZEROS, without_owner_only};
 use crate::networked::value::append_words;
 use crate::primitives::bits::BitReader;
 use crate::simulation::event::EventHeader;

@@ -3,9 +3,9 @@
 use super::heavy_hitters::HeavyHitters;
 use super::samples::TrainingSet;
 use crate::Tick;
-use crate::coding::estimator::{CURVES, Estimator, MOTION_CLASSES, Trend};
+use crate::coding::estimator::{Estimator, MOTION_CLASSES, Trend};
 use crate::coding::model::{EntropyModel, WordCoding, WordGroup};
-use crate::coding::state_coder::{MAX_STRIDE, SideInfo};
+use crate::coding::side_info::{CURVES, MAX_STRIDE, SideInfo};
 use arrayvec::ArrayVec;
 
 const EMITTER_SAMPLES: usize = 32;

@@ -3,7 +3,8 @@
 use super::samples::TrainingSet;
 use super::symbols::visit_symbols;
 use crate::coding::model::{EntropyModel, HINTS, MAX_MOVING, WordCoding, WordGroup};
-use crate::coding::state_coder::{MAX_STRIDE, outcome};
+use crate::coding::side_info::MAX_STRIDE;
+use crate::coding::state_coder::outcome;
 
 const MAX_VOLATILE: usize = 8;
 const MAX_ALWAYS_CODED: usize = MAX_MOVING + MAX_VOLATILE;

@@ -6,7 +6,7 @@ use super::symbols::visit_symbols;
 use crate::coding::estimator::Estimator;
 use crate::coding::model::{EntropyModel, WordCoding};
 use crate::coding::probabilities::{Probabilities, SymbolCounts};
-use crate::coding::state_coder::MAX_STRIDE;
+use crate::coding::side_info::MAX_STRIDE;
 use crate::coding::symbol::{self, FrequentValues, SYMBOLS};
 use crate::primitives::bits::BitWriter;
 

@@ -11,7 +11,7 @@ mod symbols;
 use super::model::EntropyModel;
 use super::model_set::{ModelKey, ModelSet, ModelVersion};
 use super::probabilities::SymbolCounts;
-use super::state_coder::SideInfo;
+use super::side_info::SideInfo;
 use crate::primitives::bits::BitWriter;
 use fit_derivatives::fit_derivative;
 use fit_estimators::fit_estimators;

@@ -1,9 +1,8 @@
 //! A uniform random sample of the sent states for each model key, in fixed memory.
 
 use crate::Tick;
-use crate::coding::estimator::Timing;
 use crate::coding::model_set::{ModelKey, ModelSet};
-use crate::coding::state_coder::{MAX_STRIDE, SideInfo};
+use crate::coding::side_info::{MAX_STRIDE, SideInfo, Timing};
 use crate::networked::layout::Layout;
 use crate::primitives::random::mix;
 use crate::wire::item::{Ages, MAX_BASELINES};

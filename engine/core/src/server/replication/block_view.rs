@@ -1,7 +1,7 @@
 //! One client's view of one block: which objects it may see, and which it still needs.
 
 use super::baselines::AckedBaselines;
-use super::object_index::ObjectBlock;
+use super::object_block::ObjectBlock;
 use super::tick_state::TickState;
 use super::tombstones::Tombstones;
 use crate::state::interest::{Cells, ClientInterest};

@@ -6,9 +6,9 @@
 use super::model_sender::ModelSender;
 use super::side_info::EventItem;
 use super::tick_state::TickState;
-use crate::coding::estimator::Timing;
 use crate::coding::model::EntropyModel;
 use crate::coding::range::{Interval, RangeEncoder};
+use crate::coding::side_info::Timing;
 use crate::primitives::bits::BitWriter;
 use crate::wire::item::{Ages, ChunkHeader, ItemContext};
 use crate::wire::mask::{Mask, SLOTS, slots};

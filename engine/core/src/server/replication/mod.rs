@@ -11,6 +11,7 @@ mod client_view;
 mod encoder;
 mod event_log;
 mod model_sender;
+mod object_block;
 mod object_index;
 mod packer;
 mod plan;

@@ -12,7 +12,7 @@ use super::sent_packets::{SentItem, SentPacketLog};
 use super::shedding::Coverage;
 use super::side_info::EventItem;
 use super::tick_state::TickState;
-use crate::coding::estimator::Timing;
+use crate::coding::side_info::Timing;
 use crate::coding::training::ModelTrainer;
 use crate::primitives::bits::BitWriter;
 use crate::primitives::prefetch::prefetch;

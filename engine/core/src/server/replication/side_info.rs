@@ -1,9 +1,8 @@
 //! The states of a chunk or an event, each with the side information that the client has for it.
 
 use super::tick_state::TickState;
-use crate::coding::estimator::Timing;
 use crate::coding::model_set::ModelKey;
-use crate::coding::state_coder::{SideInfo, ZEROS, without_owner_only};
+use crate::coding::side_info::{SideInfo, Timing, ZEROS, without_owner_only};
 use crate::wire::item::{Ages, ChunkHeader};
 use crate::wire::mask::{SlotAddress, slots};
 

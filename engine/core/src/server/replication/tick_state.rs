@@ -1,7 +1,8 @@
 //! The read-only state that all of one tick's snapshots are encoded from.
 
 use super::event_log::EventLog;
-use super::object_index::{IndexEntry, ObjectIndex};
+use super::object_block::IndexEntry;
+use super::object_index::ObjectIndex;
 use crate::coding::model_set::ModelSet;
 use crate::config::match_info::MatchInfo;
 use crate::state::history::{History, Track};

@@ -1,7 +1,7 @@
 //! Chooses whose changes are sent, for a type whose [updates are limited](crate::Declared::limit_updates). The choice
 //! is the same for all clients, so that they share the encoding.
 
-use super::object_index::ObjectBlock;
+use super::object_block::ObjectBlock;
 use crate::state::history::History;
 use crate::state::schema::{TypeIndex, UpdateLimit};
 use crate::wire::mask::{SLOTS, slots};

@@ -104,7 +104,7 @@ fn key_hint(labels: &Labels, has_teams: bool) -> String {
 mod tests {
     use super::*;
     use crate::common::test_matches::joining;
-    use crate::ui::menu::form::pad::key_event;
+    use crate::ui::menu::form::key_queue::key_event;
 
     use cinderkeep_native::flags::MatchFlags;
     use cinderkeep_sim::{Input, Mode};

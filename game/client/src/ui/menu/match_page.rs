@@ -1,9 +1,9 @@
 //! The pause menu's Match page, which changes the match or calls a vote on that.
 
 use super::form::{Form, FormFocus, MenuContext, ROW, shapes};
+use super::live_room::{LiveRoom, PageEnd};
 use super::map_and_mode::{mode_name, modes};
 use super::match_rows::{MAX_BOTS_OFFERED, choose_bots, choose_limits, choose_skill, choose_weapons};
-use super::pause::{LiveRoom, PageEnd};
 use super::preview::Preview;
 use crate::common::text::capitalised;
 use crate::ui::font::DOT;

@@ -1,15 +1,12 @@
-use super::form::{Form, FormFocus, MenuContext};
+use super::form::{Form, FormFocus, MenuContext, STATUS_HEIGHT};
+use super::live_room::{LiveRoom, PageEnd};
 use super::{match_page::MatchPage, players_page::PlayersPage, settings::SettingsPage};
 use crate::common::text::capitalised;
 use crate::platform::IS_BROWSER;
-use crate::session::RoomState;
 use crate::settings::Settings;
-use crate::ui::font::{BODY, DOT};
-use cinderkeep_engine::{Client, Rpc};
-use cinderkeep_sim::{Cinderkeep, control::Ballot};
+use cinderkeep_sim::control::Ballot;
 use egui::{Vec2, vec2};
 
-pub(super) const STATUS_HEIGHT: f32 = BODY + 2.0 * DOT;
 const BUTTONS_WIDTH: f32 = 360.0;
 
 /// What a host sees beside the buttons: how friends can join.
@@ -19,26 +16,6 @@ pub trait HostPanel {
 
     /// Leaves in `form.room` a place for the buttons, which would like that width.
     fn show(&mut self, form: &mut Form, buttons_width: f32);
-}
-
-/// What the menu's pages act on in a live match.
-pub struct LiveRoom<'a> {
-    pub client: &'a mut Client<Cinderkeep>,
-    pub state: &'a mut RoomState,
-}
-
-impl LiveRoom<'_> {
-    /// An error is for the status line.
-    pub(super) fn send(&mut self, rpc: &impl Rpc) -> Result<(), String> {
-        self.client.call(rpc).map_err(|error| capitalised(&error.to_string()))
-    }
-}
-
-/// Where a page leads when it closes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum PageEnd {
-    Back,
-    Resume,
 }
 
 enum Page {

@@ -1,7 +1,7 @@
 //! What the player can do about one other person.
 
-use super::form::{Form, FormFocus, MenuContext};
-use super::pause::{LiveRoom, PageEnd, STATUS_HEIGHT};
+use super::form::{Form, FormFocus, MenuContext, STATUS_HEIGHT};
+use super::live_room::{LiveRoom, PageEnd};
 use cinderkeep_engine::PlayerId;
 use cinderkeep_sim::Nickname;
 use cinderkeep_sim::control::{MatchCommand, Role, VoteKind};

@@ -1,7 +1,7 @@
 //! The pause menu's Players page: the player's own team, and the other people.
 
 use super::form::{Form, FormFocus, MenuContext, ROW, ScrollList, shapes};
-use super::pause::{LiveRoom, PageEnd};
+use super::live_room::{LiveRoom, PageEnd};
 use super::person_page::PersonPage;
 use crate::common::players::own_session;
 use crate::common::text::capitalised;

@@ -5,9 +5,8 @@
 
 use super::MapReader;
 use super::cells::Patch;
-use super::collision::LayerRole;
 use super::layers::{Layer, LayerData};
-use super::marks::{LayerLabel, Mark};
+use super::marks::{LayerLabel, LayerRole, Mark};
 use super::objects::Object;
 use super::sprites::Sprites;
 use crate::Tile;

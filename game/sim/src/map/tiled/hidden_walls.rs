@@ -2,8 +2,8 @@
 
 use super::MapReader;
 use super::cells::Bounds;
-use super::collision::LayerRole;
 use super::layers::{Layer, LayerData};
+use super::marks::LayerRole;
 use crate::{Map, Tile};
 use cinderkeep_engine::glam::{DVec2, IVec2};
 

@@ -2,11 +2,10 @@
 
 use super::MapReader;
 use super::cells::{CellReader, FARTHEST, Patch};
-use super::collision::LayerRole;
 use super::diagnostics::quoted;
 use super::document::{Element, is_true, key};
 use super::images::ImageSource;
-use super::marks::LayerLabel;
+use super::marks::{LayerLabel, LayerRole};
 use super::objects::{Object, ObjectReader};
 use crate::map::limits;
 use cinderkeep_engine::glam::{BVec2, DVec2, DVec4};

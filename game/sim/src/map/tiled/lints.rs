@@ -2,11 +2,10 @@
 
 use super::MapReader;
 use super::cells::Bounds;
-use super::collision::LayerRole;
 use super::diagnostics::quoted;
 use super::hidden_walls::HiddenWalls;
 use super::layers::{Layer, LayerData};
-use super::marks::LayerLabel;
+use super::marks::{LayerLabel, LayerRole};
 use super::objects::Object;
 use super::outline::ObjectShape;
 use super::placer::CLASSES;

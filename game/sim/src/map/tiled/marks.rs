@@ -135,3 +135,28 @@ pub(super) fn word(name: &str) -> String {
         ["layer", "mask", "map", "tile", "object", "shape"].iter().find_map(|it| word.strip_suffix(it));
     stem.map_or(word, |it| it.strip_suffix('s').unwrap_or(it)).to_owned()
 }
+
+/// What a layer does in play.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum LayerRole {
+    #[default]
+    Decoration,
+    /// All that is on it collides.
+    Whole(Mark),
+    /// Only what is marked collides, and with `by_shapes` what has collision shapes.
+    Marked { by_shapes: bool },
+}
+
+impl LayerRole {
+    /// How something with its `own` mark collides on such a layer, if at all.
+    pub fn mark(self, own: Option<Mark>, has_shapes: bool) -> Option<Mark> {
+        let mark = match (self, own) {
+            (Self::Decoration, _) => None,
+            (Self::Whole(layers), Some(own)) if layers.is_solid() && own != Mark::Solid => Some(own),
+            (Self::Whole(Mark::Harmful), Some(Mark::Spikes)) => own,
+            (Self::Whole(layers), _) => Some(layers),
+            (Self::Marked { by_shapes }, _) => own.or((by_shapes && has_shapes).then_some(Mark::Solid)),
+        };
+        mark.filter(|it| *it != Mark::Passable)
+    }
+}

@@ -2,9 +2,9 @@
 
 use super::MapReader;
 use super::cells::{Bounds, FARTHEST};
-use super::collision::{Collision, LayerRole};
+use super::collision::Collision;
 use super::layers::{Layer, LayerData};
-use super::marks::LayerLabel;
+use super::marks::{LayerLabel, LayerRole};
 use crate::map::tile_of;
 use crate::{Map, PlayerCharacter, Tile};
 use cinderkeep_engine::glam::{DVec2, IVec2};

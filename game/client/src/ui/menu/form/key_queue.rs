@@ -89,10 +89,13 @@ fn is_typed(event: &Event) -> bool {
     matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_) | Event::Copy | Event::Cut)
 }
 
+pub fn key_event(key: Key, repeat: bool) -> Event {
+    Event::Key { key, physical_key: None, pressed: true, repeat, modifiers: egui::Modifiers::NONE }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ui::menu::form::pad::key_event;
 
     #[test]
     fn keys_of_one_slow_frame_take_effect_in_the_order_typed() {

@@ -3,9 +3,9 @@
 mod buttons;
 mod focus;
 pub mod icons;
-mod key_queue;
+pub mod key_queue;
 mod list;
-pub mod pad;
+mod pad;
 mod panel;
 mod rows;
 mod screen_keyboard;
@@ -19,11 +19,13 @@ pub use panel::draw_panel;
 
 use crate::audio::AudioPlayer;
 use crate::input::{InputCode, Labels};
-use crate::ui::font::BODY;
+use crate::ui::font::{BODY, DOT};
 use crate::ui::hud::{ACCENT, DANGER, DIM};
 use egui::{Align2, Color32, Id, LayerId, Order, Painter, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
 
 pub const ROW: f32 = 40.0;
+/// A footer with only the status line.
+pub const STATUS_HEIGHT: f32 = BODY + 2.0 * DOT;
 const FOOTER: f32 = BODY + 14.0 + buttons::HEIGHT;
 
 /// What a menu page needs to draw itself and read input.

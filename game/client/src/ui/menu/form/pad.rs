@@ -1,5 +1,6 @@
 //! Operates menus with a gamepad, by translating its buttons to keys. Text is typed on an on-screen keyboard.
 
+use super::key_queue::key_event;
 use super::screen_keyboard::ScreenKeyboard;
 use super::shapes;
 use crate::input::{Controls, Direction, InputCode, InputDevice, Labels};
@@ -110,10 +111,6 @@ impl PadNavigation {
         };
         Some(key_event(key, repeat))
     }
-}
-
-pub fn key_event(key: Key, repeat: bool) -> Event {
-    Event::Key { key, physical_key: None, pressed: true, repeat, modifiers: egui::Modifiers::NONE }
 }
 
 fn direction_of(code: InputCode) -> Option<Direction> {

@@ -1,4 +1,4 @@
-use super::{pad::key_event, shapes};
+use super::{key_queue::key_event, shapes};
 use crate::input::Direction;
 use crate::ui::font::DOT;
 use egui::{Align2, Event, Key, Painter, Rect, Vec2, vec2};

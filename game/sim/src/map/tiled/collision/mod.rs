@@ -10,12 +10,10 @@ mod regions;
 mod roles;
 mod summary;
 
-pub(super) use roles::LayerRole;
-
 use super::MapReader;
 use super::cells::{Bounds, Patch};
 use super::layers::{Layer, LayerData};
-use super::marks::Mark;
+use super::marks::{LayerRole, Mark};
 use crate::map::limits::SIDE_TILES;
 use cinderkeep_engine::glam::{DVec2, IVec2};
 use grid::{CellContent, CollisionGrid, MaskId, MaskTable};

@@ -4,36 +4,11 @@ use super::regions::fills_its_cell;
 use crate::map::limits::SPRITES;
 use crate::map::tiled::MapReader;
 use crate::map::tiled::layers::{Layer, LayerData};
-use crate::map::tiled::marks::{LayerLabel, Mark};
+use crate::map::tiled::marks::{LayerLabel, LayerRole, Mark};
 use crate::map::tiled::objects::Object;
 use crate::map::tiled::tilesets::{TileDetails, TileId};
 use cinderkeep_engine::glam::{DVec2, IVec2};
 use std::collections::BTreeSet;
-
-/// What a layer does in play.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(in crate::map::tiled) enum LayerRole {
-    #[default]
-    Decoration,
-    /// All that is on it collides.
-    Whole(Mark),
-    /// Only what is marked collides, and with `by_shapes` what has collision shapes.
-    Marked { by_shapes: bool },
-}
-
-impl LayerRole {
-    /// How something with its `own` mark collides on such a layer, if at all.
-    fn mark(self, own: Option<Mark>, has_shapes: bool) -> Option<Mark> {
-        let mark = match (self, own) {
-            (Self::Decoration, _) => None,
-            (Self::Whole(layers), Some(own)) if layers.is_solid() && own != Mark::Solid => Some(own),
-            (Self::Whole(Mark::Harmful), Some(Mark::Spikes)) => own,
-            (Self::Whole(layers), _) => Some(layers),
-            (Self::Marked { by_shapes }, _) => own.or((by_shapes && has_shapes).then_some(Mark::Solid)),
-        };
-        mark.filter(|it| *it != Mark::Passable)
-    }
-}
 
 impl MapReader<'_> {
     /// How a cell of a tile layer collides.

@@ -1,8 +1,7 @@
 //! Says how a layer's collision was read.
 
-use super::LayerRole;
 use crate::map::tiled::layers::Layer;
-use crate::map::tiled::marks::{LayerLabel, Mark};
+use crate::map::tiled::marks::{LayerLabel, LayerRole, Mark};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct LayerSummary {
