@@ -105,14 +105,25 @@ impl Transport for PolledTransport {
         BATCH.with_borrow_mut(|batch| self.read_socket(batch));
         while let Poll::Ready(Some(chunk)) = self.state.read(framing::READ_BYTES) {
             self.deframer.push(&chunk);
-            arrivals.extend(std::iter::from_fn(|| Some((now, Packet::Message(self.deframer.pop().ok()??)))));
+            while let Some(message) = self.deframer.pop().transpose() {
+                match message {
+                    Ok(message) => arrivals.push((now, Packet::Message(message))),
+                    Err(too_long) => {
+                        self.state.close(FINAL_CLOSE, &too_long.to_string());
+                        break;
+                    }
+                }
+            }
         }
         let datagrams = self.state.datagrams.drain(..);
         arrivals.extend(datagrams.map(|(arrived, bytes)| (clock::time_of(arrived), Packet::Datagram(bytes))));
         if let Some(error) = &self.state.ended
             && !std::mem::replace(&mut self.has_reported_end, true)
         {
-            arrivals.push((now, Packet::Close(wire::describe(error))));
+            arrivals.push((
+                now,
+                Packet::Close(self.state.close_reason.clone().unwrap_or_else(|| wire::describe(error))),
+            ));
         }
         0
     }
