@@ -11,6 +11,11 @@ fn each_error_names_its_location_and_how_to_fix_it() {
     for (from, to, words) in [
         ("orthogonal", "isometric", r#"the map is "isometric", not orthogonal: set Orientation"#),
         ("\"solid\"", "\"Stones\"", r#"no solid layer (it has layer "Stones"): name the layer"#),
+        (
+            "<data",
+            r#"<properties><property name="collides" type="bool" value="false"/></properties><data"#,
+            "remove any custom property that turns its collision off",
+        ),
         (&cells, &csv_data(&[0; 48]), r#"layer "solid": it is empty: paint"#),
         ("\"spawn\"", "\"lamp\"", "no spawn point: put a point"),
         (

@@ -59,10 +59,18 @@ impl MapReader<'_> {
             Some(Layer { place, .. }) => {
                 self.diagnostics.problem(format!("{place}: it is empty: paint the floors and walls on it"));
             }
-            None => self.diagnostics.problem(format!(
-                "it has no solid layer (it has {}): name the layer of floors and walls \"solid\"",
-                likely_layers(layers)
-            )),
+            None => {
+                let has_passable = layers.iter().any(|it| it.label == LayerLabel::Passable);
+                self.diagnostics.problem(format!(
+                    "it has no solid layer (it has {}): name the layer of floors and walls \"solid\"{}",
+                    likely_layers(layers),
+                    if has_passable {
+                        ", and remove any custom property that turns its collision off"
+                    } else {
+                        ""
+                    },
+                ));
+            }
         }
         Map::bare(name, width, height, codes, !has_border && !has_edges)
     }
