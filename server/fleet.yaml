@@ -22,7 +22,7 @@ spec:
         safe: Always
       template:
         spec:
-          # A match takes under 9 minutes, and the cluster's autoscaler waits for 10. Repeat it in args.
+          # A default match takes under 10 minutes, which is as long as the cluster's autoscaler waits. Repeat it in args.
           terminationGracePeriodSeconds: 600
           securityContext:
             fsGroup: 65532

@@ -1,6 +1,7 @@
 //! Executes commands, from the console or from `admin`.
 
 use super::command::{Command, DrainAction};
+use super::drain_timer::DrainTimer;
 use super::occupants::Occupants;
 use super::reports::{self, Status};
 use super::set;
@@ -13,7 +14,7 @@ use cinderkeep_sim::Cinderkeep;
 use cinderkeep_sim::control::{ChangeTiming, MatchCommand, Setting};
 use parking_lot::Mutex;
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
 /// What the operator is told.
@@ -25,13 +26,12 @@ pub struct Dispatcher {
     pub bans: Arc<Bans>,
     config: ConfigSource,
     started: Instant,
-    /// Dropping one cancels a drain's time limit.
-    pub drain_timers: Mutex<Vec<mpsc::Sender<()>>>,
+    pub drain_timer: Mutex<Option<DrainTimer>>,
 }
 
 impl Dispatcher {
     pub fn new(host: Host, bans: Arc<Bans>, config: ConfigSource) -> Self {
-        Self { host, bans, config, started: Instant::now(), drain_timers: Mutex::default() }
+        Self { host, bans, config, started: Instant::now(), drain_timer: Mutex::default() }
     }
 
     /// Also logs each command that changes something, and who gave it.

@@ -5,6 +5,7 @@ mod client;
 mod command;
 mod console;
 mod dispatcher;
+mod drain_timer;
 mod draining;
 mod help;
 mod lock_file;

@@ -109,6 +109,23 @@ fn a_drain_with_a_limit_sends_away_a_player_who_stays() {
 }
 
 #[test]
+fn a_second_drain_reports_the_deadline_that_holds() {
+    let server = ServerProcess::start(&[]);
+    let _ada = join(&server, "main", "Ada");
+    for (command, deadline) in [
+        (&["drain", "2h 59m"][..], "in 2h 59m at"),
+        (&["drain", "9h"], "in 2h "),
+        (&["drain"], "in 2h "),
+        (&["drain", "1h"], "in 1h at"),
+    ] {
+        let reply = reply(&mut server.admin(command));
+        assert!(reply.contains(deadline), "{reply}");
+    }
+    reply(&mut server.admin(&["drain", "cancel"]));
+    assert!(!reply(&mut server.admin(&["drain"])).contains("at the latest"));
+}
+
+#[test]
 fn from_another_folder_only_the_secret_gets_in() {
     let (server, stranger) = (ServerProcess::start(&[]), ServerProcess::start(&[]));
     let (home, file) = (tempfile::tempdir().unwrap(), server.data_dir().join("admin-secret.toml"));
