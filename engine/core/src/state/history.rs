@@ -14,6 +14,8 @@ struct TrackPool {
     /// The most samples that a track of this type has needed. Every pooled track has that capacity.
     samples: usize,
     allocated: usize,
+    /// The most that were in use at once since the last [`Self::shrink`].
+    peak: usize,
 }
 
 impl TrackPool {
@@ -39,7 +41,21 @@ impl TrackPool {
         if self.tracks.is_empty() && self.allocated < Self::MAX_TRACKS {
             self.grow(kind, stride);
         }
-        self.tracks.pop().unwrap_or_else(|| Self::make(kind, stride, 0))
+        let track = self.tracks.pop().unwrap_or_else(|| Self::make(kind, stride, 0));
+        self.peak = self.peak.max(self.in_use());
+        track
+    }
+
+    fn in_use(&self) -> usize {
+        self.allocated - self.tracks.len()
+    }
+
+    /// Undoes the doublings that the peak did not need.
+    fn shrink(&mut self) {
+        let in_use = self.in_use();
+        self.allocated = self.allocated.min(self.peak.next_power_of_two().max(INITIAL_CAPACITY));
+        self.tracks.truncate(self.allocated - in_use);
+        self.peak = in_use;
     }
 
     fn release(&mut self, mut track: Box<Track>) {
@@ -58,7 +74,7 @@ impl TrackPool {
 pub(crate) struct History {
     /// In id order.
     tracks: Vec<(NetId, Box<Track>)>,
-    /// By type. Only a server has them, since they keep the memory of the most crowded moment.
+    /// By type. Only a server has them.
     pools: Vec<TrackPool>,
 }
 
@@ -71,6 +87,11 @@ impl History {
             pool
         };
         Self { tracks: Vec::new(), pools: (0..).zip(&schema.objects).map(filled_pool).collect() }
+    }
+
+    /// Frees the pooled tracks that have not been needed since the last call.
+    pub fn shrink_pools(&mut self) {
+        self.pools.iter_mut().for_each(TrackPool::shrink);
     }
 
     fn find(&self, id: NetId) -> Result<usize, usize> {
@@ -171,14 +192,28 @@ impl History {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_clients_history_keeps_nothing_of_a_crowd_that_has_gone() {
-        let mut history = History::default();
-        for root in 0..20 {
+    fn come_and_go(history: &mut History, objects: u32) {
+        for root in 0..objects {
             history.track(NetId { root, path: 0 }, 0, 1).record(Tick(1), Some(&[7]));
         }
         history.close_tick(Tick(2));
         history.forget_before(Tick(3));
+    }
+
+    #[test]
+    fn a_clients_history_keeps_nothing_of_a_crowd_that_has_gone() {
+        let mut history = History::default();
+        come_and_go(&mut history, 20);
         assert_eq!((history.iter().len(), history.pools.len()), (0, 0));
+    }
+
+    #[test]
+    fn a_servers_pool_shrinks_to_what_was_needed_since_it_last_shrank() {
+        let mut history = History { pools: vec![TrackPool::default()], ..History::default() };
+        for (objects, pooled) in [(100, 128), (100, 128), (20, 32), (600, 512), (0, 8)] {
+            come_and_go(&mut history, objects);
+            history.shrink_pools();
+            assert_eq!(history.pools[0].tracks.len(), pooled, "after {objects}");
+        }
     }
 }

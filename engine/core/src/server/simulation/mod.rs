@@ -149,6 +149,7 @@ impl<G: Game> ServerSim<G> {
     pub fn begin_world(&mut self, world: NextWorld<G>) {
         let (game, world_info) = world.split(self.world_info.number.wrapping_add(1), self.tick() + 1);
         self.simulation.replace_world(game);
+        self.history.shrink_pools();
         (self.world_info, self.scene, self.was_edited) = (world_info, None, true);
     }
 
