@@ -162,6 +162,8 @@ async fn browsers_that_send_damaged_bytes_or_vanish_leave_no_seat_or_socket_and_
             );
         }
     }
+    // A soak uses up the directory's allowance of joins from one address, which refills at one a second.
+    tokio::time::sleep(Duration::from_secs(3)).await;
     assert_joinable(&routes, &host, "Late").await;
 
     // The clients' runtime has yet to send their closes.
