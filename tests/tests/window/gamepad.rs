@@ -56,11 +56,13 @@ impl Pad {
         }
     }
 
-    fn tap(&self, controls: &[Control]) {
+    /// Each tap gets frames of its own, since a menu cannot take a press in the frame that opens it.
+    fn tap(&self, desktop: &Desktop, controls: &[Control]) {
         for &(code, value) in controls {
             self.set(&[(code, value)]);
             self.set(&[(code, 0)]);
             std::thread::sleep(std::time::Duration::from_millis(300));
+            desktop.wait_for_frames();
         }
     }
 }
@@ -106,10 +108,10 @@ fn a_pad_plugged_in_during_a_match_runs_aims_and_fires_until_it_is_pulled_out() 
 fn a_pad_chats_with_the_keyboard_on_the_screen() {
     let pad = Pad::new();
     let said = JoinedClient::on(&pad.config()).hears(|client| {
-        pad.tap(&[Y]);
+        pad.tap(&client.desktop, &[Y]);
         client.until("the chat to open", |desktop, _| desktop.screenshot().has_chat_field());
         // Opens the keyboard, types its first two keys downwards, and goes round to Enter.
-        pad.tap(&[A, A, DOWN, A, UP, UP, LEFT, A]);
+        pad.tap(&client.desktop, &[A, A, DOWN, A, UP, UP, LEFT, A]);
     });
     assert_eq!(said, "1q");
 }
@@ -120,14 +122,14 @@ fn a_pad_alone_rebinds_a_button_starts_a_match_and_quits() {
     let pad = Pad::new();
     let mut desktop = wait_for_the_title(Desktop::start_on(&pad.config(), &[]));
     // Settings, Controls, and the first button for running left.
-    pad.tap(&[UP, UP, A, UP, UP, A, A, LEFT_STICK_CLICK]);
+    pad.tap(&desktop, &[UP, UP, A, UP, UP, A, A, LEFT_STICK_CLICK]);
     until("the binding to be saved", || {
         saved(&desktop, "settings.toml").contains("left = [\"Left stick click\"")
     });
 
-    pad.tap(&[B, B, DOWN, DOWN, A]);
+    pad.tap(&desktop, &[B, B, DOWN, DOWN, A]);
     until("the match to start", || desktop.log().contains("playing on"));
-    pad.tap(&[MENU, UP, A]);
+    pad.tap(&desktop, &[MENU, UP, A]);
     until("the game to quit", || desktop.exit_status().is_some_and(|status| status.success()));
 }
 
@@ -137,6 +139,6 @@ fn a_pad_alone_changes_the_map_from_the_menu() {
     let pad = Pad::new();
     let desktop = Desktop::start_on(&pad.config(), &["--solo", "--bots", "1"]);
     until("the match to start", || desktop.log().contains("playing on"));
-    pad.tap(&[MENU, DOWN, A, RIGHT, UP, LEFT, LEFT, LEFT, A]);
+    pad.tap(&desktop, &[MENU, DOWN, A, RIGHT, UP, LEFT, LEFT, LEFT, A]);
     until("the next map", || desktop.log().contains("playing on \"ramparts\""));
 }

@@ -6,6 +6,7 @@ use cinderkeep_engine::{JoinRequest, Vec2};
 use cinderkeep_quic::{ConnectOptions, Identity, Trust};
 use cinderkeep_sim::{Input, PlayerSession};
 use cinderkeep_tests::{Player, ServerProcess, in_own_network};
+use std::time::{Duration, Instant};
 use std::{fs, net::UdpSocket, path::PathBuf};
 
 pub const OPEN_JOIN: &str = "key Down Down Down Return";
@@ -22,7 +23,25 @@ impl Desktop {
     }
 
     pub fn screenshot(&self) -> Screenshot {
-        Screenshot::from_xwd(&fs::read(self.folder.path().join("Xvfb_screen0")).unwrap())
+        Screenshot::from_xwd(&self.screen_file())
+    }
+
+    fn screen_file(&self) -> Vec<u8> {
+        fs::read(self.folder.path().join("Xvfb_screen0")).unwrap()
+    }
+
+    /// Waits until the picture has changed a few times. A still picture cannot be told from a slow one, so it ends the
+    /// wait after some seconds.
+    pub fn wait_for_frames(&self) {
+        for _ in 0..4 {
+            let (before, start) = (self.screen_file(), Instant::now());
+            while self.screen_file() == before {
+                if start.elapsed() > Duration::from_secs(4) {
+                    return;
+                }
+                std::thread::sleep(Duration::from_millis(20));
+            }
+        }
     }
 
     pub fn data_dir(&self) -> PathBuf {
