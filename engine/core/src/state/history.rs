@@ -74,7 +74,7 @@ impl TrackPool {
 pub(crate) struct History {
     /// In id order.
     tracks: Vec<(NetId, Box<Track>)>,
-    /// By type. Only a server has them.
+    /// By type. They trade memory for ticks without allocations, which only a server needs.
     pools: Vec<TrackPool>,
 }
 
