@@ -65,8 +65,7 @@ fn decode(path: &Path, text: &str) -> Result<AdminSecret, FileError> {
 
 fn random_text() -> anyhow::Result<String> {
     let random = generate::<[u8; 32]>(&SystemRandom::new());
-    let bytes = random.map_err(|_| anyhow!("the system gives no random numbers"))?.expose();
-    Ok(bytes.map(|byte| format!("{byte:02x}")).concat())
+    Ok(hex::encode(random.map_err(|_| anyhow!("the system gives no random numbers"))?.expose()))
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The advertised servers, filtered and limited, since anyone on the network can advertise anything.
 
 use if_addrs::IfAddr;
+use ipnet::IpNet;
 use mdns_sd::ScopedIp;
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::{IpAddr, SocketAddr, SocketAddrV6};
@@ -12,8 +13,7 @@ const MAX_SERVERS_PER_HOST: usize = 16;
 /// A network that this machine is on.
 pub(super) struct Subnet {
     interface: u32,
-    address: IpAddr,
-    prefix_bits: u8,
+    network: IpNet,
 }
 
 impl Subnet {
@@ -23,21 +23,14 @@ impl Subnet {
                 IfAddr::V4(address) => address.prefixlen,
                 IfAddr::V6(address) => address.prefixlen,
             };
-            Some(Self { interface: interface.index?, address: interface.ip(), prefix_bits })
+            Some(Self { interface: interface.index?, network: IpNet::new(interface.ip(), prefix_bits).ok()? })
         };
         if_addrs::get_if_addrs().unwrap_or_default().into_iter().filter_map(subnet).collect()
     }
 
     fn has_host(&self, host: IpAddr) -> bool {
-        let prefix = u32::from(self.prefix_bits);
-        match (self.address, host) {
-            (IpAddr::V4(own), IpAddr::V4(host)) => {
-                let is_broadcast = prefix < 31 && host.to_bits().trailing_ones() >= 32 - prefix;
-                (own.to_bits() ^ host.to_bits()).leading_zeros() >= prefix && !is_broadcast
-            }
-            (IpAddr::V6(own), IpAddr::V6(host)) => (own.to_bits() ^ host.to_bits()).leading_zeros() >= prefix,
-            _ => false,
-        }
+        let has_broadcast = host.is_ipv4() && self.network.prefix_len() < 31;
+        self.network.contains(&host) && !(has_broadcast && host == self.network.broadcast())
     }
 }
 
@@ -104,10 +97,8 @@ mod tests {
     const CABLE: u32 = 2;
 
     fn receive(servers: &mut AdvertisedServers, name: &str, port: u16, ips: &[(&str, u32)]) {
-        let subnets =
-            [(LOOPBACK, "127.0.0.1", 8), (CABLE, "192.168.1.5", 24)].map(|(interface, ip, prefix_bits)| {
-                Subnet { interface, address: ip.parse().unwrap(), prefix_bits }
-            });
+        let subnets = [(LOOPBACK, "127.0.0.1/8"), (CABLE, "192.168.1.5/24")]
+            .map(|(interface, network)| Subnet { interface, network: network.parse().unwrap() });
         let scoped = |&(ip, index): &(&str, u32)| {
             ScopedIp::V4(ScopedIpV4::new(ip.parse().unwrap(), InterfaceId { name: String::new(), index }))
         };
