@@ -44,7 +44,7 @@ pub struct App {
     pub autosave: AutosavedSettings,
     pub map_list: MapList,
     pub banners: Banners,
-    activity: Option<Box<dyn Activity>>,
+    activity: Option<Activity>,
 }
 
 impl App {
@@ -64,15 +64,15 @@ impl App {
     }
 
     pub fn play(&mut self, live_match: LiveMatch) {
-        self.activity = Some(Box::new(live_match));
+        self.activity = Some(Activity::Match(Box::new(live_match)));
     }
 
     pub fn watch(&mut self, replay: ReplayViewer) {
-        self.activity = Some(Box::new(replay));
+        self.activity = Some(Activity::Replay(Box::new(replay)));
     }
 
     pub fn live_match(&mut self) -> Option<&mut LiveMatch> {
-        self.activity.as_mut()?.as_live_match()
+        self.activity.as_mut()?.live_match()
     }
 
     /// Runs until the player quits. Returning drops the match, which tells the server, and saves the settings.
@@ -98,23 +98,27 @@ impl App {
 
     /// Whether a menu or the chat has the keyboard.
     fn is_typing(&self) -> bool {
-        self.activity.as_ref().is_none_or(|it| it.is_typing())
+        self.activity.as_ref().is_none_or(Activity::is_typing)
     }
 
     fn touch_mode(&mut self) -> TouchMode {
-        match (self.is_typing(), self.activity.is_some(), self.live_match().map(|it| it.has_begun())) {
-            (false, _, Some(true)) if self.live_match().is_some_and(LiveMatch::shows_result) => {
-                TouchMode::TopButtons
+        let Some(activity) = &mut self.activity else { return TouchMode::None };
+        match activity.live_match() {
+            Some(live_match) if !live_match.has_begun() => TouchMode::None,
+            Some(live_match) if !live_match.is_typing() => {
+                if live_match.shows_result() {
+                    TouchMode::TopButtons
+                } else {
+                    TouchMode::All
+                }
             }
-            (false, _, Some(true)) => TouchMode::All,
-            (_, false, _) | (_, _, Some(false)) => TouchMode::None,
             _ => TouchMode::MenuButton,
         }
     }
 
     /// The map behind the menus: the one being joined, or else the one chosen in the settings.
     fn background_map(&mut self) -> Option<&Map> {
-        let joined = self.activity.as_mut().and_then(|it| it.as_live_match()).and_then(LiveMatch::map);
+        let joined = self.activity.as_mut().and_then(Activity::live_match).and_then(LiveMatch::map);
         joined.or_else(|| self.map_list.map(&self.autosave.settings.map))
     }
 }

@@ -8,11 +8,7 @@ use cinderkeep_engine::transport::Download;
 use cinderkeep_sim::Cinderkeep;
 
 impl LiveMatch {
-    pub(super) fn show_overlay(
-        &mut self,
-        gui: &mut MenuContext,
-        settings: &mut Settings,
-    ) -> Option<ExitReason> {
+    pub fn show_interface(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<ExitReason> {
         if !self.has_begun() {
             let (heading, what) = match &self.server_name {
                 Some(name) => ("Connecting", name.clone()),

@@ -18,15 +18,13 @@ mod training;
 
 pub use recording::ReplaySink;
 
-use super::{activity::Activity, frame_context::FrameContext};
+use super::frame_context::FrameContext;
 use crate::audio::AudioPlayer;
 use crate::input::{Action, InputCode, Labels};
 use crate::session::{ExitReason, MatchConnection};
 use crate::settings::Settings;
-use crate::ui::{
-    hud::Hints,
-    menu::{HostPanel, MenuContext, PauseMenu},
-};
+use crate::ui::hud::Hints;
+use crate::ui::menu::{HostPanel, PauseMenu};
 use crate::world::render::Canvas;
 use cinderkeep_engine::{JoinRequest, LinkProfile, Server, Vec2};
 use cinderkeep_sim::{Cinderkeep, Map, MatchState, WeaponKind};
@@ -170,10 +168,13 @@ impl LiveMatch {
     pub fn map(&mut self) -> Option<&Map> {
         Some(self.view.active_client().0.game()?.map())
     }
-}
 
-impl Activity for LiveMatch {
-    fn update(&mut self, base: FrameContext, labels: &Labels, settings: &mut Settings) -> Option<ExitReason> {
+    pub fn update(
+        &mut self,
+        base: FrameContext,
+        labels: &Labels,
+        settings: &mut Settings,
+    ) -> Option<ExitReason> {
         let (intent, had_begun) = (base.intent, self.has_begun());
         if had_begun {
             self.opener = self.focus.update(intent, || {
@@ -226,24 +227,17 @@ impl Activity for LiveMatch {
         exit
     }
 
-    fn play_sounds(&mut self, audio: &AudioPlayer) {
+    pub fn play_sounds(&mut self, audio: &AudioPlayer) {
         self.view.active_client().1.sounds.play(audio);
     }
 
-    fn is_typing(&self) -> bool {
+    pub fn is_typing(&self) -> bool {
         !matches!(self.focus, KeyboardFocus::Character) || !self.has_begun()
     }
 
-    fn draw_world(&mut self, canvas: &mut Canvas) -> bool {
+    /// Returns whether there was a world to draw.
+    pub fn draw_world(&mut self, canvas: &mut Canvas) -> bool {
         self.view.draw_world(canvas);
         self.has_begun() && !self.view.is_between_maps()
-    }
-
-    fn show_interface(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<ExitReason> {
-        self.show_overlay(gui, settings)
-    }
-
-    fn as_live_match(&mut self) -> Option<&mut LiveMatch> {
-        Some(self)
     }
 }

@@ -6,7 +6,7 @@ mod player_names;
 mod tests;
 mod timeline;
 
-use super::{activity::Activity, frame_context::FrameContext, spectator_camera::HintTimer};
+use super::{frame_context::FrameContext, spectator_camera::HintTimer};
 use crate::audio::AudioPlayer;
 use crate::input::{Intent, Labels};
 use crate::session::ExitReason;
@@ -48,10 +48,8 @@ impl ReplayViewer {
             frame: FrameContext::default(),
         }
     }
-}
 
-impl Activity for ReplayViewer {
-    fn update(&mut self, base: FrameContext, labels: &Labels, settings: &mut Settings) -> Option<ExitReason> {
+    pub fn update(&mut self, base: FrameContext, labels: &Labels, settings: &Settings) {
         let mut intent = base.intent;
         if intent.toggle_menu && self.menu.is_none() {
             (self.menu, self.has_just_opened_menu) = (Some(PauseMenu::over_replay()), true);
@@ -72,24 +70,22 @@ impl Activity for ReplayViewer {
         self.frame = FrameContext { intent, hints, menu_open: self.menu.is_some(), ..base };
         let requests = self.requests.drain(..).chain(intent.command.map(BarRequest::Command));
         self.playback.update(requests, &self.frame, self.menu.is_some() || self.bar.is_dragged());
-        None
     }
 
-    fn play_sounds(&mut self, audio: &AudioPlayer) {
+    pub fn play_sounds(&mut self, audio: &AudioPlayer) {
         self.playback.play_sounds(audio);
     }
 
-    fn is_typing(&self) -> bool {
+    pub fn is_menu_open(&self) -> bool {
         self.menu.is_some()
     }
 
-    fn draw_world(&mut self, canvas: &mut Canvas) -> bool {
+    pub fn draw_world(&self, canvas: &mut Canvas) {
         let source = self.playback.source();
         self.playback.screen.draw_world(canvas, source.scene, source.game.map());
-        true
     }
 
-    fn show_interface(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<ExitReason> {
+    pub fn show_interface(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<ExitReason> {
         let (context, screen, source) = (gui.context, &self.playback.screen, self.playback.source());
         screen.draw_nameplates(context, source.scene);
         screen.draw_hud(context, source, &self.frame);
