@@ -1,16 +1,19 @@
 //! Gathers one frame's sounds, and places them around the listener.
 
-use super::{movement::MovementSounds, props::hear_props};
-use crate::{audio::cue::Cue, world::prop_tracker::PropTracker};
+use super::movement::MovementSounds;
+use crate::audio::cue::Cue;
+use crate::world::prop_tracker::{PropAction, PropEvent, PropTracker};
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{PlayerId, Ref, Scene, Vec2};
-use cinderkeep_sim::{Map, MatchState, Phase, PlayerCharacter, Shot};
+use cinderkeep_sim::{Map, MatchState, Phase, PlayerCharacter, PropKind, Shot};
 use std::collections::BTreeMap;
 
 /// Copies of a sound in one frame are merged within this distance, because together they would sound hollow.
 const SAME_PLACE_TILES: f32 = 1.0;
 const START_COUNTDOWN_S: u32 = 3;
 const END_COUNTDOWN_S: u32 = 5;
+/// The softest knock's share of the hardest one's volume.
+const SOFTEST_KNOCK: f32 = 0.35;
 
 #[derive(Default)]
 pub struct SoundCollector {
@@ -19,7 +22,7 @@ pub struct SoundCollector {
     /// The characters that spawned in this frame.
     pub spawned: Vec<Ref<PlayerCharacter>>,
     pub movements: BTreeMap<Ref<PlayerCharacter>, MovementSounds>,
-    pub props: PropTracker,
+    props: PropTracker,
     /// This frame's sounds, each with its world position (`None` if centred) and its volume.
     sounds: Vec<(Sound, Option<Vec2>, f32)>,
     /// Where the player's character is or last was, or a spectator's camera.
@@ -33,11 +36,7 @@ impl SoundCollector {
     }
 
     pub fn play_at(&mut self, sound: Sound, place: Vec2) {
-        self.play_with_volume(sound, place, 1.0);
-    }
-
-    pub fn play_with_volume(&mut self, sound: Sound, place: Vec2, volume: f32) {
-        self.sounds.push((sound, Some(place), volume));
+        self.sounds.push((sound, Some(place), 1.0));
     }
 
     /// The local player's sounds are centred, because their character is predicted ahead of the server's position.
@@ -48,7 +47,7 @@ impl SoundCollector {
     pub fn finish_frame(&mut self, scene: &Scene, map: &Map, dt: f32) -> Vec<Cue> {
         self.hear_characters(scene, dt);
         self.hear_clock(scene);
-        hear_props(self, scene, map, dt);
+        self.hear_props(scene, map, dt);
         for shot in std::mem::take(&mut self.shots) {
             if let Some(tracer) = shot.tracers(map, scene.world()).find(|tracer| tracer.met_wall) {
                 self.play_at(Sound::Ricochet, tracer.end);
@@ -76,6 +75,20 @@ impl SoundCollector {
             }
         }
         self.spawned.clear();
+    }
+
+    fn hear_props(&mut self, scene: &Scene, map: &Map, dt: f32) {
+        for PropEvent { action, kind, position } in self.props.update(scene.world(), map, dt) {
+            match action {
+                PropAction::Grabbed(player) => self.play_from(player, Sound::Grab, position, scene),
+                PropAction::Released(player) => self.play_from(player, Sound::Throw, position, scene),
+                PropAction::Knocked { force, .. } => {
+                    let sound = if kind == PropKind::Orb { Sound::OrbKnock } else { Sound::CrateKnock };
+                    self.sounds.push((sound, Some(position), SOFTEST_KNOCK + (1.0 - SOFTEST_KNOCK) * force));
+                }
+                PropAction::Returned { .. } => {}
+            }
+        }
     }
 
     fn hear_clock(&mut self, scene: &Scene) {

@@ -5,7 +5,6 @@ mod collector;
 mod fast_forward;
 mod modes;
 mod movement;
-mod props;
 #[cfg(test)]
 mod tests;
 
