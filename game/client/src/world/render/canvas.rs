@@ -1,7 +1,7 @@
 //! Triangles in pixels, batched into few draw calls.
 
 use super::map_images::MapImages;
-use super::scenery_pass::SceneryBuffer;
+use super::scenery_buffer::SceneryBuffer;
 use super::shaders::Materials;
 use super::trim::Trimmer;
 use super::{Colour, Projection, Sheet, Viewport, colour};

@@ -7,6 +7,7 @@ mod map_images;
 mod parallax;
 mod projection;
 mod resampling;
+mod scenery_buffer;
 mod scenery_pass;
 mod shaders;
 mod shapes;
