@@ -3,6 +3,7 @@
 mod canvas;
 pub mod colour;
 mod light;
+mod map_image_drawing;
 mod map_images;
 mod parallax;
 mod projection;

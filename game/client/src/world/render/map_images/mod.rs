@@ -1,18 +1,18 @@
-//! Draws a map's own images, of any size and number.
+//! Holds a map's own images, of any size and number.
 //!
 //! The decoded images stay in memory. What comes into view is cut into pieces, downscaled if it is drawn smaller, and
 //! packed into atlas pages of a fixed size, so an image may exceed the GPU's largest texture.
 
 mod atlas;
-mod piece;
+pub(super) mod piece;
 
 pub use piece::{Bitmap, ImageRect, ScreenQuad};
 
-use super::canvas::Vertex;
-use super::{Canvas, Colour};
 use crate::platform::background::BackgroundTask;
-use atlas::{Atlas, PAGE_TEXELS};
+use atlas::{Atlas, Full, PAGE_TEXELS};
 use cinderkeep_engine::Vec2;
+use macroquad::prelude::Texture2D;
+use piece::Piece;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
@@ -26,14 +26,14 @@ const MAX_WINDOWS_COVERED: f32 = 100.0;
 const INSETS_TEXELS: [f32; 2] = [1.0 / 64.0, 1.0 / 512.0];
 
 pub(super) struct MapImages {
-    key: u64,
+    pub key: u64,
     state: LoadState,
 }
 
 enum LoadState {
     Decoding(BackgroundTask<Option<Vec<Bitmap>>>),
-    Open(LoadedImages),
-    Closed,
+    Ready(LoadedImages),
+    Disabled,
 }
 
 struct LoadedImages {
@@ -44,85 +44,61 @@ struct LoadedImages {
     windows_covered: f32,
 }
 
-impl Canvas {
-    /// Begins a frame with the images that `key` identifies, and returns whether they can be drawn. A new key frees the
-    /// previous images, and runs the closure that `decoder` returns on another thread.
-    pub fn load_map_images<F>(&mut self, key: u64, decoder: impl FnOnce() -> F) -> bool
-    where
-        F: FnOnce() -> Option<Vec<Bitmap>> + Send + 'static,
-    {
-        let wait = self.map_images.as_ref().is_none_or(|it| it.key != key).then_some(FIRST_WAIT);
-        if wait.is_some() {
-            self.free_map_images();
-        }
-        let decoding = || MapImages { key, state: LoadState::Decoding(BackgroundTask::spawn(decoder())) };
-        let map_images = self.map_images.get_or_insert_with(decoding);
-        if let LoadState::Decoding(task) = &map_images.state {
-            match task.wait_for(wait.unwrap_or_default()) {
-                Ok(Some(bitmaps)) => {
-                    let loaded =
-                        LoadedImages { bitmaps, atlas: Atlas::default(), pieces: 0, windows_covered: 0.0 };
-                    map_images.state = LoadState::Open(loaded);
-                }
-                Ok(None) | Err(RecvTimeoutError::Disconnected) => {
-                    self.disable_map_images("an image is damaged")
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-            }
-        }
-        let Some(loaded) = self.loaded() else { return false };
+impl MapImages {
+    /// Runs `decode` on another thread, and waits briefly for it.
+    pub fn load(key: u64, decode: impl FnOnce() -> Option<Vec<Bitmap>> + Send + 'static) -> Self {
+        let mut images = Self { key, state: LoadState::Decoding(BackgroundTask::spawn(decode)) };
+        images.wait_for_decoding(FIRST_WAIT);
+        images
+    }
+
+    /// Returns whether the images can be drawn.
+    pub fn begin_frame(&mut self) -> bool {
+        self.wait_for_decoding(Duration::ZERO);
+        let LoadState::Ready(loaded) = &mut self.state else { return false };
         (loaded.pieces, loaded.windows_covered) = (0, 0.0);
         loaded.atlas.begin_frame();
         true
     }
 
-    /// Falls back to the built-in look for as long as this map is shown.
-    pub fn disable_map_images(&mut self, reason: &str) {
-        self.release_texture();
-        if let Some(map_images) = self.map_images.as_mut().filter(|it| !matches!(it.state, LoadState::Closed))
-        {
+    pub fn disable(&mut self, reason: &str) {
+        if !matches!(self.state, LoadState::Disabled) {
             tracing::warn!("showing this map in the built-in look, since {reason}");
-            map_images.state = LoadState::Closed;
+            self.state = LoadState::Disabled;
         }
     }
 
-    pub fn free_map_images(&mut self) {
-        if self.map_images.take().is_some() {
-            self.release_texture();
+    /// The texture and the texture coordinates for drawing `piece` at `corners`, unless it is fully transparent.
+    pub fn place(
+        &mut self,
+        piece: Piece,
+        corners: [Vec2; 4],
+        window: Vec2,
+    ) -> Result<Option<(Texture2D, [Vec2; 4])>, Full> {
+        let LoadState::Ready(loaded) = &mut self.state else { return Err(Full) };
+        let [min, max] = piece::bounds(corners).map(|it| it.clamp(Vec2::ZERO, window));
+        loaded.pieces += 1;
+        loaded.windows_covered += ((max - min) / window).element_product();
+        let is_affordable = loaded.pieces <= MAX_PIECES && loaded.windows_covered <= MAX_WINDOWS_COVERED;
+        if !is_affordable {
+            return Err(Full);
         }
+        let Some((texture, corner)) = loaded.atlas.place(piece, &loaded.bitmaps)? else { return Ok(None) };
+        let (first, last) = (corner + INSETS_TEXELS[0], corner + piece.size().as_vec2() - INSETS_TEXELS[1]);
+        let texels = piece::UNIT_CORNERS.map(|share| (first + (last - first) * share) / PAGE_TEXELS as f32);
+        Ok(Some((texture, texels)))
     }
 
-    /// Draws `rect` stretched over `quad`. Returns `None` once the images have been disabled.
-    pub fn map_image(&mut self, rect: ImageRect, quad: ScreenQuad, tint: Colour) -> Option<()> {
-        let window = self.projection.window();
-        for (piece, corners) in piece::visible(rect, quad, window) {
-            let loaded = self.loaded()?;
-            let [min, max] = piece::bounds(corners).map(|it| it.clamp(Vec2::ZERO, window));
-            loaded.pieces += 1;
-            loaded.windows_covered += ((max - min) / window).element_product();
-            let is_affordable = loaded.pieces <= MAX_PIECES && loaded.windows_covered <= MAX_WINDOWS_COVERED;
-            let placed = is_affordable.then(|| loaded.atlas.place(piece, &loaded.bitmaps).ok()).flatten();
-            let Some(slot) = placed else {
-                self.disable_map_images("it has too much to draw in one view");
-                return None;
-            };
-            let Some((texture, corner)) = slot else { continue };
-            let (first, last) =
-                (corner + INSETS_TEXELS[0], corner + piece.size().as_vec2() - INSETS_TEXELS[1]);
-            self.use_texture(texture);
-            let corners = corners.into_iter().zip(piece::UNIT_CORNERS).map(|(pixel, share)| {
-                let texel = Some((first + (last - first) * share) / PAGE_TEXELS as f32);
-                Vertex { pixel, texel, colour: tint, flash: 0.0 }
-            });
-            self.add_vertices(corners, [0, 1, 2, 0, 2, 3]);
-        }
-        Some(())
-    }
-
-    fn loaded(&mut self) -> Option<&mut LoadedImages> {
-        match &mut self.map_images.as_mut()?.state {
-            LoadState::Open(loaded) => Some(loaded),
-            LoadState::Decoding(_) | LoadState::Closed => None,
+    fn wait_for_decoding(&mut self, time: Duration) {
+        let LoadState::Decoding(task) = &self.state else { return };
+        match task.wait_for(time) {
+            Ok(Some(bitmaps)) => {
+                let loaded =
+                    LoadedImages { bitmaps, atlas: Atlas::default(), pieces: 0, windows_covered: 0.0 };
+                self.state = LoadState::Ready(loaded);
+            }
+            Ok(None) | Err(RecvTimeoutError::Disconnected) => self.disable("an image is damaged"),
+            Err(RecvTimeoutError::Timeout) => {}
         }
     }
 }
