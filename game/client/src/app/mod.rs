@@ -59,7 +59,7 @@ impl App {
     /// Reads or makes the player's secret, and tells them if it cannot be kept. `data_dir` is the flag's.
     pub fn player_secret(&mut self, data_dir: Option<PathBuf>) -> PlayerSecret {
         let (secret, problem) = player_secret::load(data_dir);
-        self.banners.add(Vec::from_iter(problem));
+        self.banners.add(problem);
         secret
     }
 

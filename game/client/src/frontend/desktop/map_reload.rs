@@ -18,8 +18,7 @@ impl MapReload {
             Some(self.watcher.poll(server)?.map(|()| server.game().map().warnings().to_vec()))
         });
         let Some(outcome) = outcome else { return };
-        self.notice.iter().for_each(|old| app.banners.withdraw(old));
-        self.notice = match outcome {
+        let notice = match outcome {
             Ok(warnings) => first_of(&warnings),
             Err(error) => {
                 tracing::warn!("{error}");
@@ -29,7 +28,7 @@ impl MapReload {
                 Some(format!("Not reloaded: {}", first_of(&problems).unwrap_or(text)))
             }
         };
-        app.banners.add(Vec::from_iter(self.notice.as_deref().map(capitalised)));
+        app.banners.replace(&mut self.notice, notice.as_deref().map(capitalised));
     }
 }
 

@@ -176,9 +176,7 @@ impl Desktop {
         });
         if notice != self.invitation_notice {
             invitation.filter(|it| it.is_registered()).inspect(|it| tracing::info!("invite {}", it.link));
-            self.invitation_notice.iter().for_each(|old| app.banners.withdraw(old));
-            app.banners.add(Vec::from_iter(notice.clone()));
-            self.invitation_notice = notice;
+            app.banners.replace(&mut self.invitation_notice, notice);
         }
         if app.live_match().is_some_and(|it| it.shows_host_panel()) {
             self.invitation_notice.iter().for_each(|notice| app.banners.withdraw(notice));
@@ -195,7 +193,7 @@ impl Desktop {
         if app.live_match().is_some_and(|it| it.shows_host_panel()) {
             app.banners.withdraw(&message);
         } else if has_changed {
-            app.banners.add(vec![message]);
+            app.banners.add(Some(message));
         }
     }
 }
@@ -215,7 +213,7 @@ impl Frontend for Desktop {
         self.announce_invitation(app);
         self.map_reload.update(app);
         if app.live_match().is_some() {
-            app.banners.add(Vec::from_iter(self.recording.poll()));
+            app.banners.add(self.recording.poll());
         }
     }
 

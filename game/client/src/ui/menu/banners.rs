@@ -14,7 +14,7 @@ pub struct Banners {
 }
 
 impl Banners {
-    pub fn add(&mut self, messages: Vec<String>) {
+    pub fn add(&mut self, messages: impl IntoIterator<Item = String>) {
         self.waiting.extend(messages);
     }
 
@@ -23,6 +23,14 @@ impl Banners {
             self.first_shown_at = None;
         }
         self.waiting.retain(|other| other != message);
+    }
+
+    /// Shows `new` in place of the banner that `current` remembers.
+    pub fn replace(&mut self, current: &mut Option<String>, new: Option<String>) {
+        if let Some(old) = std::mem::replace(current, new) {
+            self.withdraw(&old);
+        }
+        self.add(current.clone());
     }
 
     pub fn show(&mut self, context: &egui::Context) {
@@ -54,5 +62,17 @@ mod tests {
         assert_eq!(banners.first_shown_at, Some(1.0));
         banners.withdraw("router");
         assert_eq!((banners.waiting, banners.first_shown_at), (vec!["map".into()], None));
+    }
+
+    #[test]
+    fn a_replaced_banner_goes_and_leaves_the_others() {
+        let (mut banners, mut current) = (Banners::default(), None);
+        banners.add(["router".into()]);
+        for message in ["The spawn is sealed off", "Not reloaded"] {
+            banners.replace(&mut current, Some(message.into()));
+            assert_eq!(banners.waiting, ["router", message]);
+        }
+        banners.replace(&mut current, None);
+        assert_eq!(banners.waiting, ["router"]);
     }
 }
