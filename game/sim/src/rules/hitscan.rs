@@ -3,7 +3,8 @@
 use super::damage::{DamageInfo, hurt};
 use super::line_of_fire::{first_enemy, first_prop};
 use super::weapons::Mechanism;
-use super::{Context, Few, props, reported_hits::reports_hits};
+use super::{Context, Few, props};
+use crate::state::OpenShots;
 use crate::tuning::props::SHOT_TILES_PER_S_PER_DAMAGE;
 use crate::{Cause, HitReport, HitscanHit, PlayerCharacter, Prop, Shot, WeaponKind};
 use cinderkeep_engine::{Angle, PlayerId, Ray, Ref, Vec2};
@@ -45,6 +46,11 @@ pub(super) fn deal_damage(context: &mut Context<'_>) {
             apply_hits(context, (shooter, weapon, origin), &hits);
         }
     }
+}
+
+/// Whether `player`'s hits count only when reported.
+fn reports_hits(context: &Context<'_>, player: PlayerId) -> bool {
+    context.world().owned_by::<OpenShots>(player).is_some()
 }
 
 struct TraceResult {

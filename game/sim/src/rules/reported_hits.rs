@@ -77,11 +77,6 @@ impl Behaviour<Cinderkeep> for PositionHistory {
     }
 }
 
-/// Whether `player`'s hits count only when reported.
-pub(super) fn reports_hits(context: &Context<'_>, player: PlayerId) -> bool {
-    context.world().owned_by::<OpenShots>(player).is_some()
-}
-
 pub(super) fn validate_report(context: &mut Context<'_>, sender: PlayerId, report: HitReport) {
     let Some(shot) = take_shot(context, sender, report.tick) else { return };
     let Some((_, &PlayerSession { team, .. })) = context.world().owned_by(sender) else { return };
