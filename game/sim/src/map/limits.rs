@@ -30,3 +30,12 @@ pub(super) const DOCUMENT_BYTES: usize = 128 << 20;
 pub(super) const TILE_PIXELS: i64 = 65_536;
 /// The work for collision shapes and large tiles: the cells that they cover, and 16 for each point and tile of edge.
 pub(super) const SHAPE_CELLS: usize = 4 * 2048 * 2048;
+
+/// Adds `count` cells to `total`, unless that would pass `limit`.
+pub(super) fn add_cells(total: &mut usize, count: usize, limit: usize) -> Result<(), String> {
+    let too_many = || {
+        format!("the map's tile layers have more than {CELLS} cells in all: merge layers, or shrink the map")
+    };
+    *total = Some(*total + count).filter(|sum| *sum <= limit).ok_or_else(too_many)?;
+    Ok(())
+}

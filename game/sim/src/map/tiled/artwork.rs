@@ -14,12 +14,6 @@ use crate::map::art::{self, Art, Cell, Content, Depth, Stamp};
 use cinderkeep_engine::glam::{DVec2, IVec2};
 use std::mem;
 
-impl Object {
-    pub fn is_decoration(&self) -> bool {
-        self.is_visible && self.tile.is_some() && !self.is_gameplay()
-    }
-}
-
 impl Layer {
     fn is_decoration(&self) -> bool {
         match &self.data {

@@ -2,7 +2,7 @@
 
 use super::diagnostics::quoted;
 use super::document::Element;
-use crate::map::limits::{self, CELLS};
+use crate::map::limits::{self, CELLS, add_cells};
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use cinderkeep_engine::glam::IVec2;
@@ -104,15 +104,6 @@ fn painted(bounds: Bounds, cells: &[u32]) -> impl Iterator<Item = (IVec2, u32)> 
 pub(super) struct CellReader {
     stored: usize,
     kept: usize,
-}
-
-/// Adds `count` cells to `total`, unless that would pass `limit`.
-pub(super) fn add_cells(total: &mut usize, count: usize, limit: usize) -> Result<(), String> {
-    let too_many = || {
-        format!("the map's tile layers have more than {CELLS} cells in all: merge layers, or shrink the map")
-    };
-    *total = Some(*total + count).filter(|sum| *sum <= limit).ok_or_else(too_many)?;
-    Ok(())
 }
 
 impl CellReader {

@@ -5,7 +5,7 @@ use super::cells::{CellReader, FARTHEST, Patch};
 use super::diagnostics::quoted;
 use super::document::{Element, is_true, key};
 use super::images::ImageSource;
-use super::marks::{LayerLabel, LayerRole};
+use super::marks::{LayerLabel, LayerRole, Mark};
 use super::objects::{Object, ObjectReader};
 use crate::map::limits;
 use cinderkeep_engine::glam::{BVec2, DVec2, DVec4};
@@ -72,6 +72,31 @@ pub(super) enum LayerData {
     },
 }
 
+impl Layer {
+    pub fn objects(&self) -> &[Object] {
+        if let LayerData::Objects(objects) = &self.data { objects } else { &[] }
+    }
+
+    pub fn is_labelled_solid(&self) -> bool {
+        self.label == LayerLabel::Collision(Mark::Solid) && !matches!(self.data, LayerData::Image { .. })
+    }
+
+    pub fn colliding_patch(&self) -> Option<&Patch> {
+        match &self.data {
+            LayerData::Tiles(patch) if self.role != LayerRole::Decoration => Some(patch),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn of_class<'a>(
+    layers: &'a [Layer],
+    class: &'a str,
+) -> impl Iterator<Item = (&'a Layer, &'a Object)> {
+    let all = layers.iter().flat_map(|layer| layer.objects().iter().map(move |object| (layer, object)));
+    all.filter(move |(_, object)| object.class == class && object.is_gameplay())
+}
+
 #[derive(Default)]
 struct LayerWalk {
     cells: CellReader,
@@ -88,7 +113,6 @@ impl MapReader<'_> {
         if walk.seen > limits::LAYERS {
             self.diagnostics.problem(format!("it has more than {} layers: merge some", limits::LAYERS));
         }
-        self.assign_roles(&mut walk.layers);
         walk.layers
     }
 

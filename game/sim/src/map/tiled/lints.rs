@@ -6,9 +6,8 @@ use super::diagnostics::quoted;
 use super::hidden_walls::HiddenWalls;
 use super::layers::{Layer, LayerData};
 use super::marks::{LayerLabel, LayerRole};
-use super::objects::Object;
+use super::objects::{CLASSES, Object};
 use super::outline::ObjectShape;
-use super::placer::CLASSES;
 use crate::{Map, Tile};
 use cinderkeep_engine::glam::{DVec2, IVec2};
 

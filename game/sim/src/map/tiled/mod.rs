@@ -28,7 +28,7 @@ use document::Element;
 use files::Files;
 use header::MapHeader;
 use images::Images;
-use layers::LayerData;
+use layers::{LayerData, of_class};
 use std::path::Path;
 use tilesets::{GidTable, Tilesets};
 
@@ -150,7 +150,8 @@ fn read(
 impl MapReader<'_> {
     /// Builds as much of the map as it can, so that one problem does not hide the next.
     fn map(&mut self, name: &str, root: Element, report: &mut MapReport) -> Option<Map> {
-        let layers = self.layers(&root);
+        let mut layers = self.layers(&root);
+        self.assign_roles(&mut layers);
         drop(root);
         for layer in &layers {
             if let LayerData::Tiles(patch) = &layer.data {
@@ -170,7 +171,7 @@ impl MapReader<'_> {
             report.solid_tiles += usize::from(tile.blocks());
             report.ramps += usize::from(matches!(tile, Tile::Partial(shape) if shape.is_ramp()));
         }
-        report.spawns = placer::of_class(&layers, "spawn").count();
+        report.spawns = of_class(&layers, "spawn").count();
         if report.spawns == 0 {
             self.diagnostics.problem(
                 "it has no spawn point: put a point on a floor in an object layer, and set its Class to \"spawn\"",

@@ -1,15 +1,20 @@
 //! Objects, with what they inherit: first from their template, and then from their tile.
 
 use super::MapReader;
-use super::diagnostics::shortened;
+use super::diagnostics::{quoted, shortened};
 use super::document::{Element, key};
 use super::files::FileReference;
 use super::marks::Mark;
 use super::outline::{ObjectShape, Outline};
 use super::tilesets::{GidTable, TileId};
 use crate::map::limits;
+use crate::{Team, choose};
 use cinderkeep_engine::glam::{DAffine2, DVec2};
 use std::collections::BTreeMap;
+use std::fmt::Display;
+
+/// Goals come first, since props must keep out of them.
+pub(super) const CLASSES: [&str; 6] = ["goal", "spawn", "pickup", "prop", "flag", "jump_pad"];
 
 /// In the coordinates that Tiled shows, in tiles, with its layer's offset applied.
 pub(super) struct Object {
@@ -41,6 +46,26 @@ pub(super) struct Object {
 impl Object {
     pub fn feet(&self) -> DVec2 {
         self.centre + DVec2::Y * self.half_extent.y
+    }
+
+    pub fn is_decoration(&self) -> bool {
+        self.is_visible && self.tile.is_some() && !self.is_gameplay()
+    }
+
+    pub fn is_gameplay(&self) -> bool {
+        // In other games a flag is as often the end of a level.
+        CLASSES.contains(&&*self.class) && (self.class != "flag" || self.choose(Team::SIDES).is_ok())
+    }
+
+    pub fn choose<T: Display + Copy>(&self, choices: impl IntoIterator<Item = T>) -> Result<T, String> {
+        let choices = Vec::from_iter(choices);
+        let by = |name: &str| choose(&key(name), choices.iter().copied());
+        match (by(&self.name), &self.kind) {
+            (Err(_), Some(kind)) => {
+                by(kind).map_err(|advice| format!("has the kind {}: {advice}", quoted(kind)))
+            }
+            (named, _) => named.map_err(|advice| format!("is named {}: {advice}", quoted(&self.name))),
+        }
     }
 }
 

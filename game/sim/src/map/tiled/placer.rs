@@ -1,19 +1,15 @@
 //! Turns Tiled objects into the game's.
 
 use super::diagnostics::{Diagnostics, quoted};
-use super::document::key;
-use super::layers::{Layer, LayerData};
-use super::objects::Object;
+use super::layers::{Layer, of_class};
+use super::objects::{CLASSES, Object};
 use crate::map::placement::MIN_GOAL_TILES;
 use crate::map::{FlagStand, JumpPad, MapContents, Platforms, limits::OF_A_CLASS, snap};
+use crate::tuning::{jump_pad, pickup};
 use crate::{Goal, Map, Pickup, PickupKind, PlayerCharacter, Prop, PropKind, Team, Tile};
-use crate::{choose, tuning::jump_pad, tuning::pickup};
 use cinderkeep_engine::Vec2;
 use cinderkeep_engine::glam::{DVec2, IVec2};
-use std::fmt::Display;
 
-/// Goals come first, since props must keep out of them.
-pub(super) const CLASSES: [&str; 6] = ["goal", "spawn", "pickup", "prop", "flag", "jump_pad"];
 /// How far into the floor a hand-placed object may be.
 const SLACK_TILES: f32 = 0.25;
 /// How far something that is marked on the steepest ramp must rise to stand on it.
@@ -21,22 +17,6 @@ const RAMP_LIFT_TILES: f32 = 1.25;
 const EPSILON_TILES: f32 = 1.0 / 256.0;
 
 impl Object {
-    pub fn is_gameplay(&self) -> bool {
-        // In other games a flag is as often the end of a level.
-        CLASSES.contains(&&*self.class) && (self.class != "flag" || self.choose(Team::SIDES).is_ok())
-    }
-
-    fn choose<T: Display + Copy>(&self, choices: impl IntoIterator<Item = T>) -> Result<T, String> {
-        let choices = Vec::from_iter(choices);
-        let by = |name: &str| choose(&key(name), choices.iter().copied());
-        match (by(&self.name), &self.kind) {
-            (Err(_), Some(kind)) => {
-                by(kind).map_err(|advice| format!("has the kind {}: {advice}", quoted(kind)))
-            }
-            (named, _) => named.map_err(|advice| format!("is named {}: {advice}", quoted(&self.name))),
-        }
-    }
-
     /// The cell that its feet are in, as Tiled's status bar shows it.
     pub fn cell(&self) -> IVec2 {
         (self.feet() - DVec2::Y * f64::from(EPSILON_TILES)).floor().as_ivec2()
@@ -47,20 +27,6 @@ impl Object {
         let id = self.id.map_or(String::new(), |id| format!(", object {id}"));
         format!("{}{id}: the {} near tile ({}, {})", layer.place, self.class, cell.x, cell.y)
     }
-}
-
-impl Layer {
-    pub fn objects(&self) -> &[Object] {
-        if let LayerData::Objects(objects) = &self.data { objects } else { &[] }
-    }
-}
-
-pub(super) fn of_class<'a>(
-    layers: &'a [Layer],
-    class: &'a str,
-) -> impl Iterator<Item = (&'a Layer, &'a Object)> {
-    let all = layers.iter().flat_map(|layer| layer.objects().iter().map(move |object| (layer, object)));
-    all.filter(move |(_, object)| object.class == class && object.is_gameplay())
 }
 
 /// `corner` is where the map begins in Tiled's coordinates.

@@ -12,7 +12,7 @@ mod summary;
 
 use super::MapReader;
 use super::cells::{Bounds, Patch};
-use super::layers::{Layer, LayerData};
+use super::layers::{Layer, of_class};
 use super::marks::{LayerRole, Mark};
 use crate::map::limits::SIDE_TILES;
 use cinderkeep_engine::glam::{DVec2, IVec2};
@@ -53,8 +53,7 @@ struct LayerCollision {
 impl Collision {
     pub fn read(reader: &mut MapReader<'_>, layers: &[Layer]) -> Self {
         let mut collision = Self { budget: Budget::new(), masks: MaskTable::new(), layers: Vec::new() };
-        let spawns: Vec<_> =
-            super::placer::of_class(layers, "spawn").map(|(_, it)| it.feet() - DVec2::Y / 2.0).collect();
+        let spawns: Vec<_> = of_class(layers, "spawn").map(|(_, it)| it.feet() - DVec2::Y / 2.0).collect();
         for layer in layers {
             let read = collision.read_layer(reader, layer, &spawns);
             collision.layers.push(reader.diagnostics.at(&layer.place, read).unwrap_or_default());
@@ -219,12 +218,3 @@ const INEXACT: &str = "does not fit the grid, and is played as the nearest that 
 const THICKENED: &str = "is a line, and is played as a wall with a thickness: draw a polygon instead";
 const HARMLESS: &str = "is marked both solid and harmful, and is played as solid: put the hazard beside it";
 const NOWHERE: &str = "covers nothing in the map, and is ignored: move it in, or make it larger";
-
-impl Layer {
-    fn colliding_patch(&self) -> Option<&Patch> {
-        match &self.data {
-            LayerData::Tiles(patch) if self.role != LayerRole::Decoration => Some(patch),
-            _ => None,
-        }
-    }
-}

@@ -101,10 +101,6 @@ impl MapReader<'_> {
 }
 
 impl Layer {
-    pub fn is_labelled_solid(&self) -> bool {
-        self.label == LayerLabel::Collision(Mark::Solid) && !matches!(self.data, LayerData::Image { .. })
-    }
-
     /// Whether its marks are most likely those of tiles that are reused as decoration.
     fn is_scenery(&self) -> bool {
         match self.label {

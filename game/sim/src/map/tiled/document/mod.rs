@@ -42,7 +42,7 @@ impl ParseBudget {
     }
 
     fn take_cell(&mut self) -> Result<(), String> {
-        super::cells::add_cells(&mut self.cells, 1, limits::STORED_CELLS)
+        limits::add_cells(&mut self.cells, 1, limits::STORED_CELLS)
     }
 }
 
