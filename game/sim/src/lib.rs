@@ -26,19 +26,18 @@ pub use bot::{Bot, Skill};
 pub use cinderkeep_assets::{DEFAULT_MAP, MAP_TEMPLATE};
 pub use game::{Cinderkeep, Setup};
 pub use map::{
-    FlagStand, JumpPad, Map, MapError, MapReport, MapSketch, MapSource, Reachability, Surface, Tile,
+    FlagStand, Goal, JumpPad, Map, MapError, MapReport, MapSketch, MapSource, Reachability, Surface, Tile,
     TileShape, art,
 };
 pub use match_rules::MatchRules;
 pub use modes::Mode;
 pub use modes::ctf::{Flag, FlagEvent, FlagEventKind, FlagState};
-pub use modes::goals::{Goal, Scored};
+pub use modes::goals::Scored;
 pub use modes::survival::{Survival, SurvivalPhase};
 pub use physics::{Motion, PropKind};
 pub use presentation::*;
 pub use rules::{ChatRelay, resuming::keep_places, sessions::nickname_for};
 pub use state::*;
-pub use tuning::drawing::DrawingTuning;
 pub use tuning::weapons::WeaponKind;
 
 /// A list that stays on the stack up to 32 items, so that a usual tick allocates nothing.

@@ -13,13 +13,13 @@ const REFINEMENTS: usize = 3;
 
 /// Which of the two arcs to a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Trajectory {
+pub(super) enum Trajectory {
     Low,
     High,
 }
 
 /// The velocity at which something thrown at `speed` covers `way`, and the seconds that it takes.
-pub(crate) fn launch(way: Vec2, speed: f32, gravity: f32, trajectory: Trajectory) -> Option<(Vec2, f32)> {
+pub(super) fn launch(way: Vec2, speed: f32, gravity: f32, trajectory: Trajectory) -> Option<(Vec2, f32)> {
     // way = velocity × t + fall × t², and the speed is given: a quadratic in t².
     let fall = gravity / 2.0;
     let half_sum = fall * way.y + speed * speed / 2.0;

@@ -4,7 +4,7 @@
 //! one, `path_follower` moves along it and `combat` shoots. Each mode adds its `plan`.
 
 mod aim;
-pub(crate) mod ballistics;
+mod ballistics;
 mod combat;
 mod melee;
 mod move_controller;
@@ -18,6 +18,7 @@ mod positioning;
 mod prop_handling;
 mod skill;
 mod swing;
+pub(crate) mod throws;
 
 pub(crate) use nav::{NavGoal, NavGraph};
 pub(crate) use plan::{BotPlan, HuntPlan};

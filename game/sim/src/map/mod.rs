@@ -21,7 +21,7 @@ mod tiled;
 
 pub use error::MapError;
 pub(crate) use ground::{Slope, Walk, WalkEnd};
-pub use objects::{FlagStand, JumpPad};
+pub use objects::{FlagStand, Goal, JumpPad};
 pub use reachability::Reachability;
 pub use sketch::MapSketch;
 pub use source::MapSource;
@@ -30,7 +30,7 @@ pub(crate) use sweep::{Platforms, is_slanted, snap};
 pub use tile::{Tile, TileShape};
 pub use tiled::MapReport;
 
-use crate::{Goal, Pickup, Prop, Team};
+use crate::{Pickup, Prop, Team};
 use art::Art;
 use cinderkeep_engine::Vec2;
 use cinderkeep_engine::transport::AttachmentId;

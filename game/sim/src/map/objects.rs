@@ -5,6 +5,22 @@ use crate::Team;
 use crate::tuning::jump_pad::HALF_SIZE_TILES;
 use cinderkeep_engine::Vec2;
 
+/// A side's goal: a rectangle of the map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Goal {
+    pub team: Team,
+    /// Its top left corner.
+    pub min: Vec2,
+    /// Its bottom right corner.
+    pub max: Vec2,
+}
+
+impl Goal {
+    pub fn contains(&self, point: Vec2) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
+    }
+}
+
 /// Where a side's flag belongs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FlagStand {

@@ -1,7 +1,7 @@
 //! What a mode must provide.
 
 use crate::bot::BotPlan;
-use crate::rules::Context;
+use crate::rules::{Context, scores::KillScoring};
 use crate::{Few, Map, MatchRules, Team};
 use cinderkeep_engine::{PlayerId, Schema, World};
 
@@ -24,14 +24,6 @@ pub(crate) struct MapRequirement {
     /// As error messages name it.
     pub what: &'static str,
     pub is_met_by: fn(&Map) -> bool,
-}
-
-/// Whose scores a kill or a suicide changes.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum KillScoring {
-    Nobody,
-    Player,
-    PlayerAndSide,
 }
 
 /// What a mode adds to the shared rules. Only the authority calls `start` and `tick`.

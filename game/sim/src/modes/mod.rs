@@ -7,7 +7,7 @@ pub(crate) mod goals;
 pub(crate) mod survival;
 mod teams;
 
-pub(crate) use definition::{KillScoring, MapRequirement, ModeDefinition, ModeRules, NoRules};
+pub(crate) use definition::{MapRequirement, ModeDefinition, ModeRules, NoRules};
 
 use crate::Map;
 use serde::{Deserialize, Serialize};

@@ -3,7 +3,9 @@
 mod firebombs;
 mod registry;
 mod tracers;
+mod tuning;
 
 pub use firebombs::{FirebombTracker, TrackedFirebomb};
 pub use registry::{Announcement, Registries, Registry};
 pub use tracers::Tracer;
+pub use tuning::DrawingTuning;

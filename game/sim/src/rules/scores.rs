@@ -1,10 +1,17 @@
 //! Players' and sides' scores.
 
 use super::{Context, sessions::session_of};
-use crate::modes::KillScoring;
 use crate::tuning::life;
 use crate::{MatchState, Team};
 use cinderkeep_engine::PlayerId;
+
+/// Whose scores a kill or a suicide changes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum KillScoring {
+    Nobody,
+    Player,
+    PlayerAndSide,
+}
 
 pub(super) fn count_death(context: &mut Context<'_>, killer: Option<PlayerId>, victim: PlayerId) {
     if let Some(session) = session_of(context, victim) {

@@ -3,7 +3,6 @@
 //! Clients predict with these: change the version in the game's name along with them.
 
 pub mod bot;
-pub(crate) mod drawing;
 pub mod hook;
 pub mod physics;
 pub mod props;

@@ -21,7 +21,7 @@ pub(crate) use search::NavGoal;
 pub(super) use search::PathSearch;
 
 use super::move_controller::Move;
-use crate::modes::goals::bot::throws::is_throw_spot;
+use super::throws::is_throw_spot;
 use crate::tuning::bot::goals::THROW_SPOT_TILES;
 use crate::{Goal, Map, PlayerCharacter};
 use builder::GraphBuilder;

@@ -6,7 +6,8 @@ mod rules;
 
 pub use flag::{Flag, FlagEvent, FlagEventKind, FlagState};
 
-use super::{KillScoring, MapRequirement, ModeDefinition};
+use super::{MapRequirement, ModeDefinition};
+use crate::rules::scores::KillScoring;
 use crate::{Few, Team, tuning::match_phases};
 
 const SIDES: [Team; 2] = [Team::Red, Team::Blue];

@@ -1,11 +1,12 @@
 //! Goals: two to four sides throw props into each other's goals.
 
-pub(crate) mod bot;
+mod bot_plan;
 mod scoring;
 
-use super::{KillScoring, MapRequirement, ModeDefinition};
+use super::{MapRequirement, ModeDefinition};
+use crate::rules::scores::KillScoring;
 use crate::tuning::{PRECISION, match_phases};
-use crate::{PlayerSession, Team};
+use crate::{Goal, PlayerSession, Team};
 use cinderkeep_engine::{Networked, PlayerId, Vec2, World};
 
 pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
@@ -20,24 +21,10 @@ pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     score_limit: match_phases::GOALS_SCORE,
     has_overtime: false,
     rules: &scoring::GoalsRules,
-    bot_plan: &bot::plan::GoalsPlan,
+    bot_plan: &bot_plan::GoalsPlan,
 };
 
-/// A side's goal: a rectangle of the map.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Goal {
-    pub team: Team,
-    /// Its top left corner.
-    pub min: Vec2,
-    /// Its bottom right corner.
-    pub max: Vec2,
-}
-
 impl Goal {
-    pub fn contains(&self, point: Vec2) -> bool {
-        point.cmpge(self.min).all() && point.cmple(self.max).all()
-    }
-
     /// Whether it can be scored in: only while its side has a player.
     pub fn is_open(&self, world: &World) -> bool {
         world.iter::<PlayerSession>().any(|(_, session)| session.team == self.team)

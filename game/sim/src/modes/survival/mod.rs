@@ -7,7 +7,8 @@ mod watching;
 
 pub use state::{Survival, SurvivalPhase};
 
-use super::{KillScoring, ModeDefinition};
+use super::ModeDefinition;
+use crate::rules::scores::KillScoring;
 use crate::{DEFAULT_MAP, Team, tuning::match_phases};
 
 pub(super) const DEFINITION: ModeDefinition = ModeDefinition {

@@ -1,6 +1,7 @@
 //! Team deathmatch: red against blue.
 
-use super::{KillScoring, ModeDefinition, NoRules};
+use super::{ModeDefinition, NoRules};
+use crate::rules::scores::KillScoring;
 use crate::{DEFAULT_MAP, Few, Team, bot::HuntPlan, tuning::match_phases};
 
 pub(super) const DEFINITION: ModeDefinition = ModeDefinition {

@@ -1,6 +1,6 @@
 //! The tuning values that drawing needs besides the state.
 
-use super::weapons::{Rays, firebomb};
+use crate::tuning::weapons::{Rays, firebomb};
 use crate::{PickupKind, PlayerCharacter, PropKind, WeaponKind};
 use cinderkeep_engine::{Vec2, World};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! Throws that put a prop in a goal, and the places that they can be made from.
 
-use crate::bot::ballistics::{Trajectory, launch};
+use super::ballistics::{Trajectory, launch};
 use crate::map::Platforms;
 use crate::tuning::body::MUZZLE_HEIGHT_TILES;
 use crate::tuning::bot::goals::{THROW_SPOT_TILES, THROW_TILES};
@@ -15,7 +15,7 @@ const REFINEMENTS: usize = 3;
 const PIECE_S: f32 = 0.03;
 
 /// The direction of a throw from `hands` that goes cleanly into `goal`, if one is in range.
-pub(super) fn throw_direction(map: &Map, hands: Vec2, goal: &Goal) -> Option<Vec2> {
+pub(crate) fn throw_direction(map: &Map, hands: Vec2, goal: &Goal) -> Option<Vec2> {
     if !THROW_TILES.contains(&tiles_to(goal, hands)) {
         return None;
     }
@@ -34,7 +34,7 @@ pub(super) fn throw_direction(map: &Map, hands: Vec2, goal: &Goal) -> Option<Vec
 }
 
 /// Whether a character that stands at `position` is well placed to throw at `goal`.
-pub(crate) fn is_throw_spot(map: &Map, position: Vec2, goal: &Goal) -> bool {
+pub(super) fn is_throw_spot(map: &Map, position: Vec2, goal: &Goal) -> bool {
     let hands = position - Vec2::Y * MUZZLE_HEIGHT_TILES;
     // Half a tile to either side must work too, since a bot never stops exactly on a node.
     THROW_SPOT_TILES.contains(&tiles_to(goal, hands))
@@ -44,7 +44,7 @@ pub(crate) fn is_throw_spot(map: &Map, position: Vec2, goal: &Goal) -> bool {
 }
 
 /// How far `point` is from the nearest part of `goal`.
-pub(super) fn tiles_to(goal: &Goal, point: Vec2) -> f32 {
+pub(crate) fn tiles_to(goal: &Goal, point: Vec2) -> f32 {
     point.distance(point.clamp(goal.min, goal.max))
 }
 

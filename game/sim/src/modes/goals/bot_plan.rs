@@ -1,12 +1,12 @@
 //! Where a bot goes to score: to a loose prop, and then to a spot that it can throw from.
 
-use super::throws::{throw_direction, tiles_to};
+use crate::bot::throws::{throw_direction, tiles_to};
 use crate::bot::{BotContext, BotPlan, NavGoal};
 use crate::tuning::bot::goals::*;
 use crate::{Few, Goal, PlayerCharacter, Prop};
 use cinderkeep_engine::{Random, Vec2};
 
-pub(crate) struct GoalsPlan;
+pub(super) struct GoalsPlan;
 
 impl BotPlan for GoalsPlan {
     fn add_nav_goals(
