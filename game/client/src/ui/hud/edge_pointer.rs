@@ -4,7 +4,7 @@ use super::margins::{MARGIN, top_corners};
 use super::painter::HudPainter;
 use super::style::Span;
 use crate::ui::font::{BODY, DOT};
-use egui::{Align2, Color32, Pos2, Rect, vec2};
+use egui::{Color32, Pos2, Rect, vec2};
 
 /// The distance from the bottom edge, which keeps pointers off the gauges.
 const FLOOR: f32 = 112.0;
@@ -12,13 +12,7 @@ const FLOOR: f32 = 112.0;
 /// A framed label, for a place that matters to everyone.
 pub fn draw(painter: &HudPainter, target: Pos2, name: Span, colour: Color32) {
     let (area, spans) = lay_out(painter, target, name, colour);
-    draw_at(painter, area, &spans, colour);
-}
-
-/// The same for one that was [laid out](lay_out), and perhaps moved.
-pub fn draw_at(painter: &HudPainter, area: Rect, spans: &[Span], colour: Color32) {
-    painter.bordered(area, colour);
-    painter.plain(area.center(), Align2::CENTER_CENTER, spans);
+    painter.boxed(area, colour, &spans);
 }
 
 /// Where the label goes, and `name` with an arrow for each edge that `target` is beyond.

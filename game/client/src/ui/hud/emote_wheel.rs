@@ -39,12 +39,10 @@ impl EmoteWheel {
         let centre = painter.screen().center();
         for (kind, direction) in self.choices() {
             let area = Rect::from_center_size(centre + vec2(direction.x, direction.y) * RADII, CELL);
-            let ((text, colour), is_selected) = (callout_label(kind), self.selected == Some(kind));
-            painter.bordered(
-                if is_selected { area.expand(2.0 * DOT) } else { area },
-                if is_selected { ACCENT } else { IRON },
-            );
-            painter.plain(area.center(), Align2::CENTER_CENTER, &[Span::new(text, colour)]);
+            let (text, colour) = callout_label(kind);
+            let (area, border) =
+                if self.selected == Some(kind) { (area.expand(2.0 * DOT), ACCENT) } else { (area, IRON) };
+            painter.boxed(area, border, &[Span::new(text, colour)]);
         }
         let hint = match self.selected {
             None => "Aim at one",

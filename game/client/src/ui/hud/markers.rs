@@ -113,7 +113,5 @@ impl Markers {
 
 fn draw_bubble(painter: &HudPainter, bottom: Pos2, spans: &[Span], colour: Color32) {
     let size = vec2(painter.width_of(spans), BODY) + vec2(8.0, 3.0) * DOT;
-    let area = Align2::CENTER_BOTTOM.anchor_size(bottom, size);
-    painter.bordered(area, colour);
-    painter.plain(area.center(), Align2::CENTER_CENTER, spans);
+    painter.boxed(Align2::CENTER_BOTTOM.anchor_size(bottom, size), colour, spans);
 }

@@ -48,7 +48,7 @@ pub use nameplates::draw as draw_nameplates;
 pub use painter::HudPainter;
 pub use ranking::team_name;
 pub use spectator::{SeatOffer, beside_panel};
-pub use style::{ACCENT, DANGER, DIM, HEALTHY, INK, IRON, PANEL, SHADE, Span, TEXT};
+pub use style::{ACCENT, DANGER, DIM, HEALTHY, INK, IRON, PANEL, SHADE, Span, TEXT, opaque};
 pub use training_step::TrainingStep;
 
 use crate::common::players::character_of;

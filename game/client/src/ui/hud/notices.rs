@@ -198,14 +198,13 @@ fn draw_death(painter: &HudPainter, at: Pos2, [cause, killer]: [&[Span]; 2], res
     let headline = if large.width_of(cause) < painter.screen().width() - HEADING { &large } else { painter };
     let mut above = headline.label(at, Align2::CENTER_TOP, cause);
     if !killer.is_empty() {
-        above = painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, killer);
+        above = painter.label_below(above, killer);
     }
     let Some(seconds) = respawn_seconds else { return };
     let countdown = [Span::new("Respawn in ", TEXT), Span::new(&format!("{seconds:.1}"), ACCENT)];
-    let above = painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &countdown);
+    let above = painter.label_below(above, &countdown);
     if seconds <= EARLY_RESPAWN_S {
-        let offer = [Span::new(RESPAWN_OFFER, DIM)];
-        painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &offer);
+        painter.label_below(above, &[Span::new(RESPAWN_OFFER, DIM)]);
     }
 }
 

@@ -117,6 +117,26 @@ impl HudPainter {
         self.paragraph(at, anchor, f32::INFINITY, spans)
     }
 
+    /// A label just under `above`.
+    pub fn label_below(&self, above: Rect, spans: &[Span]) -> Rect {
+        self.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, spans)
+    }
+
+    /// One line in the middle of a [`bordered`](Self::bordered) panel.
+    pub fn boxed(&self, area: Rect, border: Color32, spans: &[Span]) {
+        self.bordered(area, border);
+        self.plain(area.center(), Align2::CENTER_CENTER, spans);
+    }
+
+    /// Draws an empty framed panel in the middle, raised above `floor` as far as it can be. Returns its area.
+    pub fn centred_panel(&self, size: egui::Vec2, floor: f32) -> Rect {
+        let mut centre = self.screen.center();
+        centre.y = centre.y.min(floor - size.y / 2.0).max(self.screen.top() + size.y / 2.0);
+        let panel = art::snapped(self.ctx(), Rect::from_center_size(centre, size));
+        self.inner.add(art::panel(self.ctx(), panel));
+        panel
+    }
+
     pub fn width_of(&self, spans: &[Span]) -> f32 {
         self.line(spans).size().x
     }

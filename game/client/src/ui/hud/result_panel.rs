@@ -1,6 +1,6 @@
 //! The panel beside the final scores: the player's figures, the awards, the evening's tally and the poll.
 
-use super::art::{self, PANEL_MARGIN};
+use super::art::PANEL_MARGIN;
 use super::clock::seconds_until;
 use super::painter::HudPainter;
 use super::style::{ACCENT, DIM, HEALTHY, IRON, Span, TEXT};
@@ -46,15 +46,7 @@ impl ResultPanel {
         let has_poll = !result.choices.is_empty() && frame.info.is_some();
         let poll_height = if has_poll { BODY + CARD.y + 2.0 * GAP } else { 0.0 };
         let size = vec2(WIDTH, 2.0 * PANEL_MARGIN + rows_height + poll_height);
-        let screen = painter.screen();
-        let middle = screen
-            .center()
-            .y
-            .min(chat_log::top_under_result(screen) - size.y / 2.0)
-            .max(screen.top() + size.y / 2.0);
-        let panel =
-            art::snapped(painter.ctx(), Rect::from_center_size(pos2(screen.center().x, middle), size));
-        painter.inner.add(art::panel(painter.ctx(), panel));
+        let panel = painter.centred_panel(size, chat_log::top_under_result(painter.screen()));
         let inside = panel.shrink(PANEL_MARGIN);
         let mut corner = inside.left_top();
         for rows in &sections {

@@ -1,6 +1,6 @@
 //! The scoreboard, which is also the result screen once a match is decided.
 
-use super::art::{self, PANEL_MARGIN};
+use super::art::PANEL_MARGIN;
 use super::clock::seconds_until;
 use super::painter::HudPainter;
 use super::ranking::{ordinal, ranking, sides, team_colour, team_name};
@@ -13,7 +13,7 @@ use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::MatchInfo;
 use cinderkeep_engine::{Netcode, Scene};
 use cinderkeep_sim::{Cinderkeep, MatchState, Outcome, Phase, Team};
-use egui::{Align2, Rect, Vec2, pos2, vec2};
+use egui::{Align2, Rect, Vec2, vec2};
 use std::collections::BTreeMap;
 
 const GAP: f32 = 4.0 * DOT;
@@ -48,10 +48,7 @@ pub fn draw(painter: &HudPainter, hud: &Hud, frame: &HudFrame<'_>, match_state: 
     let room =
         if hud.chat.is_shown(painter) && !frame.show_scores { screen.with_max_y(floor) } else { screen };
     let tables = ScoreTables::within(room.size() - around, scene, game, match_state, hud.subject(scene));
-    let size = tables.size() + around;
-    let middle = screen.center().y.min(floor - size.y / 2.0).max(screen.top() + size.y / 2.0);
-    let panel = art::snapped(painter.ctx(), Rect::from_center_size(pos2(screen.center().x, middle), size));
-    painter.inner.add(art::panel(painter.ctx(), panel));
+    let panel = painter.centred_panel(tables.size() + around, floor);
     let inside = panel.shrink(PANEL_MARGIN);
     if let Some(outcome) = match_state.outcome {
         let [verdict, remark] = verdict(outcome, hud, scene, &sides(scene, game, match_state), match_state);

@@ -38,6 +38,11 @@ impl Span {
 
 /// A colour of the world, lightened to be read as text.
 pub fn readable(colour: colour::Colour) -> Color32 {
-    let [red, green, blue, _] = colour::to_bytes(colour.lerp(colour::WHITE, 0.2));
+    opaque(colour.lerp(colour::WHITE, 0.2))
+}
+
+/// A colour of the world, for egui.
+pub fn opaque(colour: colour::Colour) -> Color32 {
+    let [red, green, blue, _] = colour::to_bytes(colour);
     Color32::from_rgb(red, green, blue)
 }

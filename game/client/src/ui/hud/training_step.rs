@@ -19,9 +19,5 @@ pub fn draw(painter: &HudPainter, step: &TrainingStep) {
     let keys = painter.sized(HEADING).label(top, Align2::CENTER_TOP, &[Span::new(&step.keys, ACCENT)]);
     let line = [Span::new(step.instruction, TEXT)];
     let above = painter.paragraph(keys.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, width, &line);
-    painter.label(
-        above.center_bottom() + vec2(0.0, DOT),
-        Align2::CENTER_TOP,
-        &[Span::new(&step.footer, DIM)],
-    );
+    painter.label_below(above, &[Span::new(&step.footer, DIM)]);
 }

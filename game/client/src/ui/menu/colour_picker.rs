@@ -57,12 +57,10 @@ impl ColourPicker {
 
     fn draw(&self, painter: &Painter, centre: Pos2, cloth: colour::Colour) {
         let frame = Vec2::from(KNIGHT_FRAME_PIXELS.map(f32::from));
-        let (share, [red, green, blue, _]) = (frame / self.0.size_vec2(), colour::to_bytes(cloth));
+        let share = frame / self.0.size_vec2();
         // The figure stands a little left of its frame's middle, and above it.
         let area = Rect::from_center_size(centre + vec2(DOT, DOT), frame * DOT);
-        for (row, tint) in
-            [(METAL, Color32::WHITE), (CLOTH, Color32::from_rgb(red, green, blue)), (EYES, Color32::WHITE)]
-        {
+        for (row, tint) in [(METAL, Color32::WHITE), (CLOTH, hud::opaque(cloth)), (EYES, Color32::WHITE)] {
             painter.image(self.0.id(), area, Rect::from_min_size([0.0, row * share.y].into(), share), tint);
         }
     }

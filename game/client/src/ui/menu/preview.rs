@@ -1,10 +1,10 @@
 use super::form::shapes;
 use crate::ui::font::DOT;
-use crate::ui::hud::{DANGER, TEXT};
+use crate::ui::hud::{DANGER, TEXT, opaque};
 use crate::ui::map_picture;
 use crate::world::render::colour;
 use cinderkeep_sim::{Map, PickupKind};
-use egui::{Color32, Painter, Rect, TextureHandle, Vec2, vec2};
+use egui::{Painter, Rect, TextureHandle, Vec2, vec2};
 
 pub struct Preview {
     pub map: Map,
@@ -27,8 +27,7 @@ impl Preview {
         map_picture::draw(painter, &self.texture, Rect::from_min_size(corner, tiles * tile));
         for goal in self.map.goals() {
             let [min, max] = [goal.min, goal.max].map(|it| corner + vec2(it.x, it.y) * tile);
-            let [red, green, blue, _] = colour::to_bytes(colour::of_team(goal.team));
-            let (area, colour) = (Rect::from_min_max(min, max), Color32::from_rgb(red, green, blue));
+            let (area, colour) = (Rect::from_min_max(min, max), opaque(colour::of_team(goal.team)));
             painter.rect(area, 0, colour.gamma_multiply(0.45), (DOT, colour), egui::StrokeKind::Inside);
         }
         for pickup in self.map.pickups() {

@@ -1,11 +1,10 @@
 //! The panel under the net graph: the fields that cost the most of what the client receives.
 
-use crate::ui::font::BODY;
-use crate::ui::hud::{ACCENT, DIM, HudPainter, SHADE, TEXT};
+use crate::ui::hud::{ACCENT, DIM, HudPainter, SHADE, Span, TEXT};
 use cinderkeep_engine::Client;
 use cinderkeep_engine::diagnostics::BandwidthUse;
 use cinderkeep_sim::Cinderkeep;
-use egui::{Align2, FontId, Rect, Vec2, pos2, vec2};
+use egui::{Align2, Rect, Vec2, pos2, vec2};
 use std::time::Duration;
 
 const LINES: usize = 5;
@@ -39,21 +38,15 @@ impl BandwidthPanel {
     pub fn draw(&self, painter: &HudPainter, area: Rect) {
         painter.fill_rounded(area, SHADE);
         let area = area.shrink2(vec2(10.0, 6.0));
-        let write = |row: usize, (name, name_colour): (&str, _), (value, value_colour): (&str, _)| {
-            let (y, font) = (
-                area.top() + area.height() * (row as f32 + 0.5) / (LINES + 1) as f32,
-                FontId::proportional(BODY),
-            );
-            painter.inner.text(pos2(area.left(), y), Align2::LEFT_CENTER, name, font.clone(), name_colour);
-            painter.inner.text(pos2(area.right(), y), Align2::RIGHT_CENTER, value, font, value_colour);
+        let write = |row: usize, name: Span, value: Span| {
+            let y = area.top() + area.height() * (row as f32 + 0.5) / (LINES + 1) as f32;
+            painter.plain(pos2(area.left(), y), Align2::LEFT_CENTER, &[name]);
+            painter.plain(pos2(area.right(), y), Align2::RIGHT_CENTER, &[value]);
         };
-        write(0, ("Down, by field", ACCENT), ("B/s", DIM));
+        write(0, Span::new("Down, by field", ACCENT), Span::new("B/s", DIM));
         for (row, line) in (1..=LINES).zip(&self.lines) {
-            write(
-                row,
-                (&format!("{} {}", line.type_name, line.field), DIM),
-                (&format!("{:.0}", line.bytes), TEXT),
-            );
+            let name = format!("{} {}", line.type_name, line.field);
+            write(row, Span::Words(name, DIM), Span::Words(format!("{:.0}", line.bytes), TEXT));
         }
     }
 }

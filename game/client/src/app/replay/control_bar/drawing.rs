@@ -94,6 +94,5 @@ fn draw_tip(painter: &HudPainter, x: f32, layout: &BarLayout, spans: &[Span]) {
     let size = vec2(painter.width_of(spans) + 10.0 * DOT, 16.0 * DOT);
     let x = x.min(layout.panel.right() - size.x / 2.0).max(painter.screen().left() + size.x / 2.0);
     let panel = Align2::CENTER_BOTTOM.anchor_size(pos2(x, layout.panel.top() - 3.0 * DOT), size);
-    painter.bordered(panel, IRON);
-    painter.plain(panel.center(), Align2::CENTER_CENTER, spans);
+    painter.boxed(panel, IRON, spans);
 }

@@ -69,7 +69,7 @@ fn draw(painter: &HudPainter, frame: &HudFrame<'_>) {
             area = area.translate(vec2(0.0, last_pointer.top() + BODY + 7.0 * DOT - area.top()));
         }
         last_pointer = area;
-        edge_pointer::draw_at(painter, area, &spans, colour);
+        painter.boxed(area, colour, &spans);
     }
 }
 

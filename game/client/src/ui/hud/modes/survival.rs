@@ -2,14 +2,13 @@
 
 use super::{ModeUi, under_clock};
 use crate::common::players::{has_won, own_session};
-use crate::ui::font::DOT;
 use crate::ui::hud::ranking::{team_colour, team_name};
 use crate::ui::hud::{ACCENT, DANGER, DIM, Hud, HudFrame, HudPainter, Span, TEXT};
 use crate::ui::hud::{clock::seconds_until, names::name_of};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{Outcome, PlayerSession, Survival, SurvivalPhase, Team};
-use egui::{Align2, vec2};
+use egui::Align2;
 
 /// How long before the lava rises it is counted down.
 const LAVA_WARNING_SECONDS: f32 = 10.0;
@@ -70,7 +69,7 @@ fn draw(painter: &HudPainter, frame: &HudFrame<'_>) {
             Span::new("You play in the next round", ACCENT),
             Span::new(" · Fire or jump to watch another", DIM),
         ];
-        painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &line);
+        painter.label_below(above, &line);
     }
 }
 
