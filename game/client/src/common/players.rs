@@ -1,6 +1,15 @@
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Outcome, PlayerCharacter, PlayerSession};
 
+pub fn sessions(scene: &Scene) -> impl Iterator<Item = &PlayerSession> {
+    scene.world().iter().map(|(_, session)| session)
+}
+
+/// The characters in view.
+pub fn characters(scene: &Scene) -> impl Iterator<Item = &PlayerCharacter> {
+    scene.world().iter().map(|(_, character)| character)
+}
+
 pub fn session_of(player: PlayerId, scene: &Scene) -> Option<&PlayerSession> {
     scene.world().owned_by(player).map(|(_, session)| session)
 }

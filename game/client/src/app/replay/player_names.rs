@@ -1,9 +1,9 @@
 //! The names of a replay's killers and victims, including those who are not in the match at the current time.
 
+use crate::common::players::sessions;
 use crate::ui::hud::{DIM, Span};
 use cinderkeep_engine::PlayerId;
 use cinderkeep_host::Replay;
-use cinderkeep_sim::PlayerSession;
 use std::{collections::BTreeMap, time::Duration};
 
 /// Each seek finds everyone who is in the match at that time, so a real replay needs only a few.
@@ -20,8 +20,8 @@ impl PlayerNames {
             if !is_known && seeks < MAX_SEEKS {
                 seeks += 1;
                 replay.seek(kill.time);
-                let sessions = replay.advance(Duration::ZERO).world().iter::<PlayerSession>();
-                names.extend(sessions.map(|(_, session)| (session.player, Span::player(session))));
+                let scene = replay.advance(Duration::ZERO);
+                names.extend(sessions(scene).map(|session| (session.player, Span::player(session))));
             }
         }
         replay.seek(Duration::ZERO);

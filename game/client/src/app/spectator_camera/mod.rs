@@ -6,7 +6,7 @@ mod tests;
 
 pub use hint_timer::HintTimer;
 
-use crate::common::players::session_of;
+use crate::common::players::{characters, session_of, sessions};
 use crate::input::{Intent, SpectatorCommand};
 use cinderkeep_engine::{PlayerId, Scene, Vec2};
 use cinderkeep_sim::{PlayerCharacter, PlayerSession};
@@ -70,9 +70,8 @@ impl SpectatorCamera {
         self.followed = match (self.mode, current) {
             (FollowMode::Free, _) => return CameraTarget::Free(intent.camera_move),
             (FollowMode::Anyone, _) => {
-                let sessions = scene.world().iter::<PlayerSession>().map(|(_, session)| session);
                 let is_other = |it: &PlayerSession| Some(it.player) != self.followed;
-                sessions
+                sessions(scene)
                     .min_by_key(|it| (it.is_away, it.is_bot, is_other(it), Reverse(it.score)))
                     .map(|it| it.player)
             }
@@ -94,7 +93,7 @@ fn cycle_direction(intent: &Intent) -> Option<bool> {
 
 /// Steps in the order of joining, which unlike the ranking does not change meanwhile.
 fn neighbour(scene: &Scene, of: Option<PlayerId>, forward: bool) -> Option<PlayerId> {
-    let players = scene.world().iter::<PlayerSession>().map(|(_, session)| session.player);
+    let players = sessions(scene).map(|it| it.player);
     match forward {
         true => players.min_by_key(|&player| (Some(player) <= of, player)),
         false => players.max_by_key(|&player| (Some(player) < of, player)),
@@ -102,7 +101,6 @@ fn neighbour(scene: &Scene, of: Option<PlayerId>, forward: bool) -> Option<Playe
 }
 
 fn nearest(scene: &Scene, place: Vec2) -> Option<PlayerId> {
-    let characters = scene.world().iter::<PlayerCharacter>().map(|(_, character)| character);
     let distance = |character: &PlayerCharacter| character.position.distance(place);
-    characters.min_by(|one, other| distance(one).total_cmp(&distance(other))).map(|it| it.owner)
+    characters(scene).min_by(|one, other| distance(one).total_cmp(&distance(other))).map(|it| it.owner)
 }

@@ -2,6 +2,7 @@ use super::gauges::health_of;
 use super::names::name_of;
 use super::painter::HudPainter;
 use super::style::{ACCENT, Span};
+use crate::common::players::characters;
 use crate::ui::font::{BODY, DOT};
 use crate::world::render::Projection;
 use cinderkeep_engine::{PlayerId, Scene, Vec2};
@@ -17,16 +18,12 @@ const NAME_GAP: f32 = 5.0 * DOT;
 
 /// Where the characters are, in points.
 pub fn places(painter: &HudPainter, scene: &Scene, projection: Projection) -> impl Iterator<Item = Pos2> {
-    scene
-        .world()
-        .iter::<PlayerCharacter>()
-        .map(move |(_, it)| painter.point(projection.to_pixels(it.position)))
+    characters(scene).map(move |it| painter.point(projection.to_pixels(it.position)))
 }
 
 /// Health shows only when hurt. The local player gets no name, only an arrow after spawning; `followed` gets both.
 pub fn draw(painter: &HudPainter, scene: &Scene, projection: Projection, followed: Option<PlayerId>) {
-    let characters = scene.world().iter::<PlayerCharacter>().map(|(_, character)| character);
-    let mut shown: Vec<_> = characters.filter(|it| projection.shows(it.position, 1.0)).collect();
+    let mut shown: Vec<_> = characters(scene).filter(|it| projection.shows(it.position, 1.0)).collect();
     // Sort by player, not by position, or two names would swap rows when their characters pass each other.
     shown.sort_by_key(|it| (scene.local_player().or(followed) != Some(it.owner), it.owner));
     let above =

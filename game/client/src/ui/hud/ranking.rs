@@ -1,4 +1,5 @@
 use super::style::readable;
+use crate::common::players::sessions;
 use crate::world::render::colour;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::{Cinderkeep, MatchState, PlayerSession, Team};
@@ -14,8 +15,7 @@ pub struct RankedPlayer<'a> {
 
 /// Everyone, or those of one team, best first.
 pub fn ranking(scene: &Scene, team: Option<Team>) -> Vec<RankedPlayer<'_>> {
-    let everyone = scene.world().iter::<PlayerSession>().map(|(_, session)| session);
-    let mut sessions: Vec<_> = everyone.filter(|it| team.is_none_or(|team| it.team == team)).collect();
+    let mut sessions: Vec<_> = sessions(scene).filter(|it| team.is_none_or(|team| it.team == team)).collect();
     sessions.sort_by_key(|session| (Reverse(session.score), session.deaths, session.player));
     let place = |score| 1 + sessions.partition_point(|other| other.score > score);
     sessions.iter().map(|&session| RankedPlayer { place: place(session.score), session }).collect()
@@ -48,7 +48,7 @@ pub fn team_colour(team: Team) -> Color32 {
 
 /// The sides whose scores are shown. Of more than two, only those with players or points are.
 pub fn sides(scene: &Scene, game: &Cinderkeep, match_state: &MatchState) -> Vec<Team> {
-    let has_players = |side| scene.world().iter::<PlayerSession>().any(|(_, session)| session.team == side);
+    let has_players = |side| sessions(scene).any(|session| session.team == side);
     game.sides()
         .filter(|&it| game.sides().count() == 2 || has_players(it) || match_state.score(it) != 0)
         .collect()

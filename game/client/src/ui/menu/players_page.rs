@@ -3,7 +3,7 @@
 use super::form::{Form, FormFocus, MenuContext, ROW, ScrollList, shapes};
 use super::live_room::{LiveRoom, PageEnd};
 use super::person_page::PersonPage;
-use crate::common::players::own_session;
+use crate::common::players::{own_session, sessions};
 use crate::common::text::capitalised;
 use crate::ui::hud::{DIM, TEXT, team_name};
 use cinderkeep_engine::PlayerId;
@@ -125,9 +125,9 @@ fn open_teams(room: &LiveRoom<'_>) -> Vec<Team> {
 /// Everyone but the player and the bots. A crowd is in the order of its names, so that one can be found.
 fn people(room: &LiveRoom<'_>) -> Vec<Person> {
     let state = &room.state;
-    let sessions = room.client.scene().into_iter().flat_map(|it| it.world().iter::<PlayerSession>());
+    let seated = room.client.scene().into_iter().flat_map(sessions);
     let place = |it: &PlayerSession| (it.team != Team::None).then(|| format!("{} team", it.team));
-    let players = sessions.filter(|(_, it)| !it.is_bot).map(|(_, it)| (it.player, it.nickname, place(it)));
+    let players = seated.filter(|it| !it.is_bot).map(|it| (it.player, it.nickname, place(it)));
     let spectators =
         state.people.spectators.iter().map(|&(player, name)| (player, name, Some("watching".into())));
     let person = |(player, nickname, place): (PlayerId, Nickname, Option<String>)| {

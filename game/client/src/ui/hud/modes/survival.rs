@@ -1,7 +1,7 @@
 //! Survival: the round, who is left, the lava, and what the dead can do.
 
 use super::{ModeUi, under_clock};
-use crate::common::players::{has_won, own_session};
+use crate::common::players::{has_won, own_session, sessions};
 use crate::ui::hud::ranking::{team_colour, team_name};
 use crate::ui::hud::{ACCENT, DANGER, DIM, Hud, HudFrame, HudPainter, Span, TEXT};
 use crate::ui::hud::{clock::seconds_until, names::name_of};
@@ -76,9 +76,7 @@ fn draw(painter: &HudPainter, frame: &HudFrame<'_>) {
 /// Such as "3 left", or "2 v 1" in the sides' colours.
 fn survivors(frame: &HudFrame<'_>) -> Vec<Span> {
     let is_alive = |it: &PlayerSession| it.respawn_at.is_none() && !it.is_away;
-    let count = |team| {
-        frame.scene.world().iter::<PlayerSession>().filter(|(_, it)| it.team == team && is_alive(it)).count()
-    };
+    let count = |team| sessions(frame.scene).filter(|it| it.team == team && is_alive(it)).count();
     if !frame.game.is_team_game() {
         return vec![Span::Words(format!("{} left", count(Team::None)), TEXT)];
     }
