@@ -20,13 +20,9 @@ pub fn light(colour: Colour, strength: f32) -> Colour {
     (colour * strength).with_w(0.0)
 }
 
-/// `colour` under `light`, as opaque as before.
-pub fn lit(colour: Colour, light: Vec3) -> Colour {
-    colour * light.extend(1.0)
-}
-
+/// It stays as opaque as before.
 pub fn darkened(colour: Colour, brightness: f32) -> Colour {
-    lit(colour, Vec3::splat(brightness))
+    colour * Vec3::splat(brightness).extend(1.0)
 }
 
 pub fn to_bytes(colour: Colour) -> [u8; 4] {

@@ -4,7 +4,7 @@
 use super::canvas::{Vertex, target_texture};
 use super::light::{Light, MAX_REACH_TILES};
 use super::scenery_buffer::SceneryBuffer;
-use super::{Backdrop, Canvas};
+use super::{Backdrop, Canvas, Colour};
 use crate::platform::graphics;
 use cinderkeep_engine::glam::{IVec2, Vec2, Vec3, vec2};
 use macroquad::prelude as quad;
@@ -55,9 +55,9 @@ impl Canvas {
     }
 
     /// The tint of a character at `point`. Valid once the scenery is drawn.
-    pub fn light_at(&self, point: Vec2) -> Vec3 {
+    pub fn light_at(&self, point: Vec2) -> Colour {
         let light = self.buffer.light.at(point);
-        MIN_CHARACTER_LIGHT + (1.0 - MIN_CHARACTER_LIGHT) * light / light.max_element().max(1.0)
+        (MIN_CHARACTER_LIGHT + (1.0 - MIN_CHARACTER_LIGHT) * light / light.max_element().max(1.0)).extend(1.0)
     }
 
     /// Draws and lights the sprites that `draw` paints, over `backdrop` or else over what is already there.

@@ -60,7 +60,7 @@ impl PickupView {
             return;
         }
         let (at, glow) = (centre(pickup), glow_of(pickup.kind));
-        let stand = art::STAND.tint(colour::lit(WHITE, canvas.light_at(at)));
+        let stand = art::STAND.tint(canvas.light_at(at));
         canvas.sprite(stand, pickup.position + Vec2::Y * HEIGHT_TILES);
         let sprite = match pickup.kind {
             PickupKind::Health => art::FLASK.looped(seconds * 1.5),

@@ -105,7 +105,7 @@ fn layer(prop: &Prop, layer: PropLayer) -> Sprite {
 
 fn draw_body(canvas: &mut Canvas, prop: &Prop, dye: Colour) {
     let at = canvas.projection().on_pixel(prop.motion.position);
-    canvas.sprite(layer(prop, PropLayer::Body).tint(colour::lit(WHITE, canvas.light_at(at))), at);
+    canvas.sprite(layer(prop, PropLayer::Body).tint(canvas.light_at(at)), at);
     canvas.sprite(layer(prop, PropLayer::Dye).tint(dye), at);
     if prop.kind == PropKind::Orb {
         canvas.sprite(layer(prop, PropLayer::Gloss).turn(Vec2::X), at);

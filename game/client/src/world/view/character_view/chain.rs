@@ -1,6 +1,6 @@
 //! Draws a character's hook and its chain.
 
-use crate::world::render::colour::{self, WHITE};
+use crate::world::render::colour::WHITE;
 use crate::world::render::{ART_PIXEL, Canvas};
 use crate::world::view::art::{CLAWS, LINKS};
 use cinderkeep_engine::{Vec2, World};
@@ -35,7 +35,7 @@ impl Chain {
             return;
         }
         let tip = character.muzzle() + way * length;
-        let tint = colour::lit(WHITE, canvas.light_at(tip)).lerp(WHITE, 0.7);
+        let tint = canvas.light_at(tip).lerp(WHITE, 0.7);
         // Counted from the tip, so that the links stay in place as the chain is reeled in.
         for link in 2..(length / LINK_TILES) as usize {
             canvas.sprite(LINKS[link % 2].turn(way).tint(tint), tip - way * link as f32 * LINK_TILES);

@@ -154,7 +154,7 @@ impl CharacterView {
         // Rounded once for all its parts, which would otherwise tremble against each other.
         let at = projection.on_pixel(character.position);
         // Only a hint of the light around it: a fighter must stand out, and keep its colour.
-        let tint = colour::lit(WHITE, canvas.light_at(at)).lerp(WHITE, 0.6);
+        let tint = canvas.light_at(at).lerp(WHITE, 0.6);
         let (column, flash) = (self.pose(character, aim), 0.85 * self.flash.left());
         let [metal, cloth] = skin.layers(column, tint, flash);
         for layer in [metal, cloth, self.gaze(aim).eyes(column)] {

@@ -62,7 +62,7 @@ impl CorpsePart {
 
     pub fn draw(&self, canvas: &mut Canvas, life: Timer) {
         let at = self.body.position;
-        let shade = colour::darkened(colour::lit(WHITE, canvas.light_at(at)), self.brightness);
+        let shade = colour::darkened(canvas.light_at(at), self.brightness);
         let flash = (1.0 - life.age_s() / FLASH_S).max(0.0);
         let tint = shade.lerp(WHITE, flash) * life.fade_over(0.7) * (1.0 - self.melted);
         // At rest it lies on a flat side, which also lines its pixels up with the floor's.

@@ -49,7 +49,7 @@ impl Effects {
         }
         // A flame rises from the corpse.
         self.add_light(at, 5.0, FLAME * 1.5, 0.4);
-        self.add(Spec(Kind::Burst(art::RING, Vec2::X), skin.colour, 0.25), at, Vec2::ZERO);
+        self.burst(at, art::RING, skin.colour, 0.25);
         self.spray(12, Spec(Kind::Mote, FLAME, 1.2), at, Vec2::NEG_Y * 8.0, PI);
         self.add(Spec(Kind::Flame, WHITE, 1.1), at, Vec2::NEG_Y * 6.0);
 

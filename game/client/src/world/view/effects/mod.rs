@@ -9,6 +9,7 @@ mod props;
 mod tracer;
 mod weapons;
 
+use super::art::{self, Animation};
 use super::pool::FixedPool;
 use super::timing::Timer;
 use crate::world::render::colour::{self, rgb};
@@ -90,6 +91,11 @@ impl Effects {
         self.add(Spec(Kind::Glow { radius_tiles }, colour::light(colour, 1.0), seconds), at, Vec2::ZERO);
     }
 
+    /// Plays `animation` once, in place.
+    fn burst(&mut self, at: Vec2, animation: Animation, colour: Colour, seconds: f32) {
+        self.add(Spec(Kind::Burst(animation, Vec2::X), colour, seconds), at, Vec2::ZERO);
+    }
+
     fn add(&mut self, Spec(kind, colour, seconds): Spec, at: Vec2, velocity: Vec2) {
         let particle = Particle { kind, body: Debris::new(at, velocity), colour };
         match kind {
@@ -120,7 +126,7 @@ impl Effects {
 struct Spec(Kind, Colour, f32);
 
 fn dust_puff() -> Spec {
-    Spec(Kind::Wisp(super::art::PUFF), DUST * 0.65, 0.42)
+    Spec(Kind::Wisp(art::PUFF), DUST * 0.65, 0.42)
 }
 
 #[cfg(test)]

@@ -35,7 +35,7 @@ impl Effects {
     }
 
     pub fn air_jump(&mut self, feet: Vec2) {
-        self.add(Spec(Kind::Burst(art::FLAT_RING, Vec2::X), WHITE * 0.75, 0.28), feet, Vec2::ZERO);
+        self.burst(feet, art::FLAT_RING, WHITE * 0.75, 0.28);
         self.spray(3, Spec(Kind::Wisp(art::PUFF), WHITE * 0.55, 0.35), feet, Vec2::Y * 6.0, 0.9);
     }
 
@@ -49,7 +49,7 @@ impl Effects {
 
     /// The sparks of iron on iron.
     pub fn clash(&mut self, at: Vec2) {
-        self.add(Spec(Kind::Burst(art::STAR, Vec2::X), WHITE, 0.14), at, Vec2::ZERO);
+        self.burst(at, art::STAR, WHITE, 0.14);
         self.spray(8, Spec(Kind::Spark, FLAME, 0.3), at, Vec2::X * 12.0, PI);
     }
 
@@ -57,14 +57,14 @@ impl Effects {
     pub fn spawn_flash(&mut self, at: Vec2, colour: Colour) {
         let feet = at + Vec2::Y * PlayerCharacter::HALF_SIZE.y;
         self.tracers.add(Tracer { trace: Trace::Beam, start: feet - Vec2::Y * 3.5, end: feet, colour }, 0.3);
-        self.add(Spec(Kind::Burst(art::FLAT_RING, Vec2::X), colour, 0.4), feet, Vec2::ZERO);
+        self.burst(feet, art::FLAT_RING, colour, 0.4);
         self.add_light(at, 6.0, colour * 1.5, 0.5);
         self.sparkle(at, colour, 9);
     }
 
     /// The effect of a pickup that is taken or respawns.
     pub fn pop(&mut self, at: Vec2, colour: Colour) {
-        self.add(Spec(Kind::Burst(art::RING, Vec2::X), colour, 0.3), at, Vec2::ZERO);
+        self.burst(at, art::RING, colour, 0.3);
         self.glow(at, 1.3, colour * 0.6, 0.3);
         self.sparkle(at, colour, 6);
     }

@@ -7,7 +7,7 @@ use std::f32::consts::PI;
 
 impl Effects {
     pub fn grab(&mut self, at: Vec2, colour: Colour) {
-        self.add(Spec(Kind::Burst(art::RING, Vec2::X), colour, 0.2), at, Vec2::ZERO);
+        self.burst(at, art::RING, colour, 0.2);
     }
 
     /// `away` is the normal of what was struck, and `force` runs from 0 to 1.
@@ -17,7 +17,7 @@ impl Effects {
             self.spray(puffs, dust_puff(), at + along * 0.3, velocity, 0.3);
         }
         if force > 0.5 {
-            self.add(Spec(Kind::Burst(art::STAR, Vec2::X), WHITE, 0.16), at, Vec2::ZERO);
+            self.burst(at, art::STAR, WHITE, 0.16);
         }
     }
 
@@ -30,7 +30,7 @@ impl Effects {
     pub fn goal(&mut self, at: Vec2, colour: Colour) {
         self.add_light(at, 9.0, colour * 1.2, 0.7);
         self.glow(at, 3.0, colour * 0.55, 0.5);
-        self.add(Spec(Kind::Burst(art::RING, Vec2::X), WHITE, 0.35), at, Vec2::ZERO);
+        self.burst(at, art::RING, WHITE, 0.35);
         self.spray(10, Spec(Kind::Wisp(art::CLOUD), colour * 0.7, 0.6), at, Vec2::X * 15.0, PI);
         self.spray(16, Spec(Kind::Wisp(art::STAR), colour.lerp(WHITE, 0.5), 0.9), at, Vec2::X * 26.0, PI);
         self.spray(36, Spec(Kind::Spark, colour, 1.1), at, Vec2::NEG_Y * 28.0, 2.0);

@@ -65,7 +65,7 @@ impl Effects {
             Trace::Pellet => 2,
             Trace::Bullet => 4,
             Trace::Beam => {
-                self.add(Spec(Kind::Burst(art::RING, Vec2::X), colour, 0.3), at, Vec2::ZERO);
+                self.burst(at, art::RING, colour, 0.3);
                 self.glow(at, 1.4, colour * 0.7, 0.35);
                 self.add_light(at + away * 0.2, 5.0, colour * 1.6, 0.4);
                 14
@@ -73,7 +73,7 @@ impl Effects {
         };
         self.spray(1, Spec(Kind::Wisp(art::PUFF), DUST * 0.6, 0.45), at, away * 4.0, 0.6);
         self.spray(sparks, Spec(Kind::Spark, colour, 0.4), at, away * 13.0 - Vec2::Y * 2.0, 1.2);
-        self.add(Spec(Kind::Burst(art::STAR, Vec2::X), colour.lerp(WHITE, 0.5), 0.16), at, Vec2::ZERO);
+        self.burst(at, art::STAR, colour.lerp(WHITE, 0.5), 0.16);
     }
 
     pub fn steam(&mut self, at: Vec2) {
@@ -89,7 +89,7 @@ impl Effects {
     pub fn blast(&mut self, at: Vec2) {
         self.add_light(at, 10.0, FLAME.lerp(FLAME_CORE, 0.2) * 3.0, 0.5);
         self.spray(8, Spec(Kind::Wisp(art::CLOUD), SMOKE * 0.75, 1.3), at, Vec2::X * 12.0, PI);
-        self.add(Spec(Kind::Burst(art::FIREBALL, Vec2::X), WHITE, 0.42), at, Vec2::ZERO);
+        self.burst(at, art::FIREBALL, WHITE, 0.42);
         self.spray(20, Spec(Kind::Spark, FLAME, 0.8), at, Vec2::X * 28.0, PI);
         self.spray(12, Spec(Kind::Mote, FLAME, 1.4), at, Vec2::X * 15.0, PI);
         self.spray(7, Spec(Kind::Scrap(art::RUBBLE), WHITE, 3.0), at, Vec2::NEG_Y * 20.0, 1.5);
