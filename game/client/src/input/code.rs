@@ -99,6 +99,11 @@ impl InputCode {
         self.name().is_some()
     }
 
+    /// These keys cannot be bound.
+    pub fn opens_menu(self) -> bool {
+        matches!(self, Self::Key(KeyCode::Escape) | Self::Pad(PadButton::Start))
+    }
+
     pub fn device(self) -> InputDevice {
         if matches!(self, Self::Pad(_) | Self::Stick(_)) { InputDevice::Pad } else { InputDevice::Keyboard }
     }

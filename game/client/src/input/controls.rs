@@ -4,7 +4,7 @@ use super::intent::{ChatOpening, Intent};
 use super::spectator_keys::{self, CAMERA_MOVES, SpectatorCommand};
 use super::sticks::{Sticks, is_pushed};
 use super::{Action, Bindings, Direction, InputCode, InputDevice, Labels, PadBindings};
-use crate::platform::devices::{InputEvent, KeyCode, PadButton, PadEvent, Stick};
+use crate::platform::devices::{InputEvent, KeyCode, PadEvent, Stick};
 use cinderkeep_engine::{Axis, Button, Vec2};
 use cinderkeep_sim::WeaponKind;
 
@@ -205,12 +205,5 @@ impl Controls {
 
     fn note_use(&mut self, device: InputDevice) {
         (self.labels.device, self.resting_cursor) = (device, self.cursor);
-    }
-}
-
-impl InputCode {
-    /// These keys cannot be bound.
-    pub fn opens_menu(self) -> bool {
-        matches!(self, Self::Key(KeyCode::Escape) | Self::Pad(PadButton::Start))
     }
 }

@@ -179,27 +179,16 @@ impl MatchView for SingleView {
 
 /// The net graph's totals, for comparing clients.
 fn log_network(before: &ClientStats, stats: &ClientStats) {
-    let ClientStats {
-        frames,
-        starved_frames,
-        snapshots,
-        corrections,
-        input_delay_ticks,
-        hashes_compared,
-        desyncs,
-        ..
-    } = *stats;
-    if frames / FRAMES_PER_LOG_LINE > before.frames / FRAMES_PER_LOG_LINE {
-        let round_trip_ms = stats.round_trip.as_millis() as u64;
+    if stats.frames / FRAMES_PER_LOG_LINE > before.frames / FRAMES_PER_LOG_LINE {
         tracing::debug!(
-            frames,
-            starved_frames,
-            snapshots,
-            corrections,
-            input_delay_ticks,
-            hashes_compared,
-            desyncs,
-            round_trip_ms,
+            frames = stats.frames,
+            starved_frames = stats.starved_frames,
+            snapshots = stats.snapshots,
+            corrections = stats.corrections,
+            input_delay_ticks = stats.input_delay_ticks,
+            hashes_compared = stats.hashes_compared,
+            desyncs = stats.desyncs,
+            round_trip_ms = stats.round_trip.as_millis() as u64,
             "network"
         );
     }

@@ -34,7 +34,7 @@ const MENU: &str = "Menu";
 
 pub fn main() {
     log::start();
-    let name = url_parameter("name").map(|it| clean_name(&it)).filter(|it| !it.is_empty());
+    let name = url_parameter("name").and_then(|it| clean_name(&it));
     // Like a flag, the link's name is not saved.
     let autosave = AutosavedSettings::open(None, |settings| {
         settings.has_chosen_name |= name.is_some();
@@ -128,17 +128,11 @@ impl Browser {
         let token = random_secret();
         (own_match.server.seed, own_match.owner_token) = (random_seed(), Some(token));
         match own_match.start() {
-            Ok(server) => app.play(
-                LiveMatch::new(
-                    MatchConnection::solo(
-                        server,
-                        JoinRequest::new(&settings.name).with_credentials(token),
-                        None,
-                    ),
-                    settings,
-                )
-                .recorded_by(download_replays),
-            ),
+            Ok(server) => {
+                let request = JoinRequest::new(&settings.name).with_credentials(token);
+                let connection = MatchConnection::solo(server, request, None);
+                app.play(LiveMatch::new(connection, settings).recorded_by(download_replays));
+            }
             Err(error) => self.report(
                 "Could not start",
                 &error.to_string(),
@@ -203,8 +197,7 @@ impl Frontend for Browser {
         match choice {
             PageChoice::Join { name, password } => {
                 let settings = &mut app.autosave.settings;
-                settings.name =
-                    Some(clean_name(&name)).filter(|it| !it.is_empty()).unwrap_or(settings.name.clone());
+                settings.name = clean_name(&name).unwrap_or(settings.name.clone());
                 (settings.has_chosen_name, self.password) =
                     (true, Some(password).filter(|it| !it.is_empty()));
                 self.join(app);
@@ -257,7 +250,8 @@ fn download_replays(_: &Settings) -> Option<Box<dyn ReplaySink>> {
     Some(Box::new(ReplayDownload::default()))
 }
 
-/// As the others will see it.
-fn clean_name(typed: &str) -> String {
-    Nickname::truncated(typed.replace(char::is_control, " ").trim()).to_string()
+/// As the others will see it. `None` if nothing is left.
+fn clean_name(typed: &str) -> Option<String> {
+    let name = Nickname::truncated(typed.replace(char::is_control, " ").trim());
+    (!name.is_empty()).then(|| name.to_string())
 }

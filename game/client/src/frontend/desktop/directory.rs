@@ -5,10 +5,12 @@ use cinderkeep_quic::address::{AddressError, DirectoryUrl, InviteLink, JoinTarge
 
 /// `None` if there is none, and an error for a `settings.toml` that names something else.
 pub fn of(settings: &Settings) -> Result<Option<DirectoryUrl>, String> {
-    let text = Some(settings.directory.trim()).filter(|it| !it.is_empty());
-    text.map(str::parse)
-        .transpose()
-        .map_err(|error| format!("the directory in the settings is wrong: {error}"))
+    parse(&settings.directory).map_err(|error| format!("the directory in the settings is wrong: {error}"))
+}
+
+/// Blank text is no directory.
+pub fn parse(text: &str) -> Result<Option<DirectoryUrl>, AddressError> {
+    Some(text.trim()).filter(|it| !it.is_empty()).map(str::parse).transpose()
 }
 
 /// Reads an address, a link, or a code of the player's own directory.

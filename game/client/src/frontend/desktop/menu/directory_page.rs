@@ -1,11 +1,12 @@
 //! Sets the directory, from the Host page or the Join page.
 
 use crate::common::text::capitalised;
+use crate::frontend::desktop::directory;
 use crate::settings::Settings;
 use crate::ui::font::BODY;
 use crate::ui::hud::DIM;
 use crate::ui::menu::form::{Form, FormFocus, MenuContext, ROW, shapes};
-use cinderkeep_quic::address::{DirectoryUrl, MAX_ADDRESS_BYTES};
+use cinderkeep_quic::address::MAX_ADDRESS_BYTES;
 use egui::{Align2, vec2};
 
 const WIDTH: f32 = 740.0;
@@ -47,8 +48,7 @@ impl DirectoryPage {
         form.hint("On, anyone can find a match that you host. Off, only its link leads there");
         let button = form.footer(&[("Save", true), ("Back", false)]);
         if is_entered || button == Some(true) {
-            let text = Some(self.url.trim()).filter(|it| !it.is_empty());
-            match text.map(str::parse::<DirectoryUrl>).transpose() {
+            match directory::parse(&self.url) {
                 Ok(url) => {
                     settings.directory = url.map(|it| it.to_string()).unwrap_or_default();
                     (settings.listed, settings.offered_directory) = (self.is_listed, String::new());

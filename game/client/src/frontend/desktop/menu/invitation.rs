@@ -26,10 +26,10 @@ pub struct Invitation {
 impl Invitation {
     pub fn new(host: HostInfo) -> Self {
         let url = host.invitation.as_ref().map(|it| it.link.to_string()).or(host.web_url.clone());
-        let link = url.and_then(|url| Some((QrCode::encode_text(&url, QrCodeEcc::Low).ok()?, url)));
+        let link = url.and_then(|url| QrCode::encode_text(&url, QrCodeEcc::Low).ok().map(|code| (url, code)));
         let mut addresses = HostAddresses::new(host.address.ip());
         addresses.has_link = host.invitation.is_some();
-        Self { host, addresses, link: link.map(|(code, url)| (url, code)), is_link_copied: false }
+        Self { host, addresses, link, is_link_copied: false }
     }
 
     fn link_height(&self) -> f32 {
@@ -40,8 +40,7 @@ impl Invitation {
         let area = form.space(self.link_height());
         let Some((url, code)) = &self.link else { return };
         draw_code(form.painter(), area.min, code);
-        let beside = area.with_min_x(area.left() + side_of(code) + 2.0 * GAP).shrink2(vec2(0.0, GAP));
-        let mut room = beside;
+        let mut room = area.with_min_x(area.left() + side_of(code) + 2.0 * GAP).shrink2(vec2(0.0, GAP));
         let mut write = |text: &str, colour| {
             let taken = shapes::paragraph(form.painter(), room, Align2::LEFT_TOP, text, colour);
             room.min.y = taken.bottom();

@@ -52,7 +52,7 @@ fn named_key(symbol: Keysym) -> Option<KeyCode> {
 
 /// Dead keys and the Compose key, by the user's locale and `.XCompose`.
 pub(super) struct Composer {
-    table: Option<(ComposeTable, State)>,
+    table: Option<(State, ComposeTable)>,
     /// The keys of the sequence so far.
     pending: Vec<Keysym>,
 }
@@ -60,8 +60,7 @@ pub(super) struct Composer {
 impl Composer {
     pub fn load() -> Self {
         let table = kbvm::xkb::Context::default().compose_table_builder().build(Vec::new());
-        let table = table.map(|table| (table.create_state(), table)).map(|(state, table)| (table, state));
-        Self { table, pending: Vec::new() }
+        Self { table: table.map(|table| (table.create_state(), table)), pending: Vec::new() }
     }
 
     /// Whether `symbol` only cancels a pending dead key.
@@ -71,7 +70,7 @@ impl Composer {
 
     fn text_for(&mut self, symbol: Keysym) -> Option<String> {
         let letter = symbol.char().filter(|it| !it.is_control());
-        match self.table.as_mut().and_then(|(table, state)| table.feed(state, symbol)) {
+        match self.table.as_mut().and_then(|(state, table)| table.feed(state, symbol)) {
             None => letter.map(String::from),
             Some(FeedResult::Pending) => {
                 self.pending.push(symbol);
@@ -91,7 +90,7 @@ impl Composer {
     }
 
     fn alone(&self, dead_key: Keysym) -> Option<&str> {
-        let (table, _) = self.table.as_ref()?;
+        let (_, table) = self.table.as_ref()?;
         let mut state = table.create_state();
         table.feed(&mut state, dead_key)?;
         match table.feed(&mut state, syms::space)? {

@@ -158,6 +158,10 @@ impl Fixture {
     }
 }
 
+fn kill(killer: Option<PlayerId>, victim: PlayerId, cause: Cause) -> Kill {
+    Kill { killer_place: None, killer_health: 0, killer, victim, cause, position: Vec2::ZERO }
+}
+
 fn first_overlap(texts: &[(String, Rect)]) -> Option<(&String, &String)> {
     let mut pairs = texts.iter().enumerate().flat_map(|(i, a)| texts[..i].iter().map(move |b| (a, b)));
     pairs.find(|(a, b)| a.1.intersects(b.1)).map(|(a, b)| (&a.0, &b.0))
@@ -271,19 +275,9 @@ fn the_widest_names_and_lines_neither_leave_the_screen_nor_cover_each_other() {
         fixture.say(&letter.repeat(Say::MAX_CHARACTERS), false);
     }
     let scene = fixture.sandbox.client(fixture.client).scene().unwrap();
-    let (victim, cause) = (scene.local_player().unwrap(), Cause::Weapon(WeaponKind::Lance));
+    let victim = scene.local_player().unwrap();
     for _ in 0..20 {
-        fixture.hud.feed.add(
-            &Kill {
-                killer_place: None,
-                killer_health: 0,
-                killer: Some(victim),
-                victim,
-                cause,
-                position: Vec2::ZERO,
-            },
-            scene,
-        );
+        fixture.hud.feed.add(&kill(Some(victim), victim, Cause::Weapon(WeaponKind::Lance)), scene);
     }
     fixture.hud.notices.note_kill(name_of(victim, scene));
     fixture.assert_no_overlap(false);
@@ -352,17 +346,7 @@ fn kills_of_the_warm_up_are_gone_when_the_round_starts() {
     let mut fixture = Fixture::new(1, MatchRules { warm_up_s: Some(2), ..MatchRules::default() });
     let scene = fixture.sandbox.client(fixture.client).scene().unwrap();
     let victim = scene.local_player().unwrap();
-    fixture.hud.feed.add(
-        &Kill {
-            killer_place: None,
-            killer_health: 0,
-            killer: None,
-            victim,
-            cause: Cause::Lava,
-            position: Vec2::ZERO,
-        },
-        scene,
-    );
+    fixture.hud.feed.add(&kill(None, victim, Cause::Lava), scene);
     fixture.hud.notices.note_kill(name_of(victim, scene));
 
     assert_eq!(fixture.mentions("Ada"), 2);
