@@ -32,7 +32,7 @@ pub trait RemoteConnection {
 }
 
 pub enum MatchConnection {
-    Solo { sandbox: DeferredDrop<Box<Sandbox<Cinderkeep>>>, seat: usize, has_link: bool },
+    Solo { sandbox: DeferredDrop<Box<Sandbox<Cinderkeep>>>, client: usize, has_link: bool },
     Online(Box<dyn RemoteConnection>),
 }
 
@@ -40,16 +40,16 @@ impl MatchConnection {
     /// Joins `server` in this process, through `link` if there is one.
     pub fn solo(server: Server<Cinderkeep>, request: JoinRequest, link: Option<LinkProfile>) -> Self {
         let mut sandbox = Box::new(Sandbox::new(server, random_seed()));
-        let seat = sandbox.join(request, link.unwrap_or_default());
-        Self::Solo { sandbox: sandbox.into(), seat, has_link: link.is_some() }
+        let client = sandbox.join(request, link.unwrap_or_default());
+        Self::Solo { sandbox: sandbox.into(), client, has_link: link.is_some() }
     }
 
     /// Plays one frame. Only solo play takes its time from `elapsed`.
     pub fn frame(&mut self, elapsed: Duration, input: &Input) {
         match self {
-            Self::Solo { sandbox, seat, .. } => {
+            Self::Solo { sandbox, client, .. } => {
                 sandbox.advance(elapsed);
-                sandbox.frame(*seat, input);
+                sandbox.frame(*client, input);
             }
             Self::Online(remote) => remote.frame(input),
         }
@@ -57,14 +57,14 @@ impl MatchConnection {
 
     pub fn client(&self) -> &Client<Cinderkeep> {
         match self {
-            Self::Solo { sandbox, seat, .. } => sandbox.client(*seat),
+            Self::Solo { sandbox, client, .. } => sandbox.client(*client),
             Self::Online(remote) => remote.client(),
         }
     }
 
     pub fn client_mut(&mut self) -> &mut Client<Cinderkeep> {
         match self {
-            Self::Solo { sandbox, seat, .. } => sandbox.client_mut(*seat),
+            Self::Solo { sandbox, client, .. } => sandbox.client_mut(*client),
             Self::Online(remote) => remote.client_mut(),
         }
     }

@@ -43,7 +43,7 @@ pub enum Listen {
 /// A request to start a match. Its other options come from the settings.
 #[derive(Clone)]
 pub struct StartRequest {
-    pub role: LaunchMode,
+    pub launch_mode: LaunchMode,
     /// Empty if there is no password.
     pub password: String,
     pub spectate: bool,
@@ -52,8 +52,8 @@ pub struct StartRequest {
 }
 
 impl StartRequest {
-    pub fn new(role: LaunchMode) -> Self {
-        Self { role, password: String::new(), spectate: false, destination: Destination::Any }
+    pub fn new(launch_mode: LaunchMode) -> Self {
+        Self { launch_mode, password: String::new(), spectate: false, destination: Destination::Any }
     }
 }
 

@@ -25,7 +25,7 @@ use cinderkeep_quic::ChangedCertificate;
 use cinderkeep_quic::address::is_same_server;
 use launch::{HostInfo, LaunchMode, StartRequest};
 use map_reload::MapReload;
-use menu::{Invitation, MainMenu, MenuChoice};
+use menu::{InvitationPanel, MainMenu, MenuChoice};
 use options::Options;
 use recording_notice::RecordingNotice;
 
@@ -80,7 +80,7 @@ impl Desktop {
         let mut app = App::new(autosave, map_list);
         replay.into_iter().for_each(|replay| app.watch(replay));
         let menu = MainMenu::new(options.password(), options.data_dir.clone());
-        let from_flags = options.role().is_some() || options.search().is_some();
+        let from_flags = options.launch_mode().is_some() || options.search().is_some();
         let (starting, hosting, reach, invitation_notice, recording, map_reload) = Default::default();
         let mut desktop = Self {
             options,
@@ -93,19 +93,19 @@ impl Desktop {
             recording,
             map_reload,
         };
-        desktop.start_from_flags(&mut app, |role| !matches!(role, LaunchMode::Join(_)))?;
+        desktop.start_from_flags(&mut app, |it| !matches!(it, LaunchMode::Join(_)))?;
         Ok((app, desktop))
     }
 
     fn start_from_flags(&mut self, app: &mut App, is_due: impl Fn(&LaunchMode) -> bool) -> Result<()> {
         self.options
             .start()
-            .filter(|start| is_due(&start.role))
+            .filter(|start| is_due(&start.launch_mode))
             .map_or(Ok(()), |start| self.start(app, start))
     }
 
     fn start(&mut self, app: &mut App, mut start: StartRequest) -> Result<()> {
-        if let LaunchMode::Join(address) = &mut start.role {
+        if let LaunchMode::Join(address) = &mut start.launch_mode {
             *address = directory::read_target(address, &app.autosave.settings)
                 .map_err(anyhow::Error::msg)?
                 .to_string();
@@ -115,14 +115,14 @@ impl Desktop {
             self.options.data_dir.clone(),
         );
         self.recording = RecordingNotice::new(launch.recordings.clone());
-        let live_match = match &start.role {
+        let live_match = match &start.launch_mode {
             LaunchMode::Solo => LiveMatch::new(launch.solo()?, &app.autosave.settings),
             LaunchMode::Training => LiveMatch::training(&app.autosave.settings)?,
             LaunchMode::Host(listen) => {
                 let (connection, info) = launch.host(*listen, &app.player_secret(data_dir))?;
                 self.hosting = Some(info.clone());
                 LiveMatch::new(connection, &app.autosave.settings)
-                    .with_host_panel(move || Box::new(Invitation::new(info.clone())))
+                    .with_host_panel(move || Box::new(InvitationPanel::new(info.clone())))
             }
             LaunchMode::Join(address) => {
                 let connection = launch.join(address, &app.player_secret(data_dir.clone()))?;
@@ -146,17 +146,18 @@ impl Desktop {
             }
         };
         app.play(live_match);
-        self.starting = Some(start.role);
+        self.starting = Some(start.launch_mode);
         Ok(())
     }
 
     fn notice_first_scene(&mut self, app: &mut App) {
-        let Some(role) = self.starting.take_if(|_| app.live_match().is_some_and(|it| it.has_begun())) else {
+        let Some(launch_mode) = self.starting.take_if(|_| app.live_match().is_some_and(|it| it.has_begun()))
+        else {
             return;
         };
         // An open Join page would keep searching the LAN.
         self.menu.reset();
-        if let LaunchMode::Join(address) = role {
+        if let LaunchMode::Join(address) = launch_mode {
             app.autosave.settings.remember_server(&address, is_same_server);
             directory::offer_from(&address, &mut app.autosave.settings);
         }
@@ -204,7 +205,7 @@ impl Frontend for Desktop {
         if let Some(pool) = self.options.search() {
             self.menu.quick_match(&app.autosave.settings, pool);
         }
-        self.start_from_flags(app, |role| matches!(role, LaunchMode::Join(_)))
+        self.start_from_flags(app, |it| matches!(it, LaunchMode::Join(_)))
     }
 
     fn update(&mut self, app: &mut App) {

@@ -72,13 +72,13 @@ pub fn outline_other_fonts(painter: &Painter, at: Pos2, line: &Arc<Galley>, colo
     }
 }
 
-/// Sizes the interface by the window, leaving it at least `room_needed` points if the window allows.
-pub fn fit(context: &egui::Context, window: Vec2, room_needed: Vec2) {
-    context.set_pixels_per_point(pixels_per_dot(window, room_needed) / DOT);
+/// Sizes the interface by the window, leaving it at least `min_size` points if the window allows.
+pub fn fit(context: &egui::Context, window: Vec2, min_size: Vec2) {
+    context.set_pixels_per_point(pixels_per_dot(window, min_size) / DOT);
 }
 
-fn pixels_per_dot(window: Vec2, room_needed: Vec2) -> f32 {
-    let most = (DOT * window / SMALLEST_SCREEN.max(room_needed)).min_element().floor();
+fn pixels_per_dot(window: Vec2, min_size: Vec2) -> f32 {
+    let most = (DOT * window / SMALLEST_SCREEN.max(min_size)).min_element().floor();
     (DOT * window.y / USUAL_HEIGHT + ROUNDING).floor().min(most).max(1.0)
 }
 

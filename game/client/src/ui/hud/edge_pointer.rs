@@ -28,12 +28,12 @@ pub fn lay_out(painter: &HudPainter, target: Pos2, name: Span, colour: Color32) 
     ];
     let spans = Vec::from_iter(parts.into_iter().flatten());
     let size = vec2(painter.width_of(&spans) + 8.0 * DOT, BODY + 4.0 * DOT);
-    let room = screen.shrink2(vec2(MARGIN + size.x / 2.0, FLOOR));
-    let room = room.with_min_y(top_corners(screen, 0.0).bottom() + size.y / 2.0);
-    (Rect::from_center_size(inside(room, target), size), spans)
+    let space = screen.shrink2(vec2(MARGIN + size.x / 2.0, FLOOR));
+    let space = space.with_min_y(top_corners(screen, 0.0).bottom() + size.y / 2.0);
+    (Rect::from_center_size(inside(space, target), size), spans)
 }
 
 /// `Rect::clamp` panics where a small window leaves no room.
-pub fn inside(room: Rect, at: Pos2) -> Pos2 {
-    at.min(room.max).max(room.min)
+pub fn inside(space: Rect, at: Pos2) -> Pos2 {
+    at.min(space.max).max(space.min)
 }

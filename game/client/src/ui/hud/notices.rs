@@ -27,8 +27,8 @@ const TEAM_SECONDS: f32 = 4.0;
 /// How many of a phase's last seconds are counted down on screen.
 const COUNTED_SECONDS: f32 = 5.0;
 /// The time warnings, each with the seconds before the match's end at which it shows.
-const TIME_CUES: [(f32, &str); 2] = [(60.0, "One minute left"), (10.0, "Ten seconds left")];
-const TIME_CUE_SECONDS: f32 = 2.0;
+const TIME_WARNINGS: [(f32, &str); 2] = [(60.0, "One minute left"), (10.0, "Ten seconds left")];
+const WARNING_SECONDS: f32 = 2.0;
 
 /// A line that fades when its time is up.
 #[derive(Default)]
@@ -134,7 +134,7 @@ impl Notices {
         goal_seconds_left: f32,
     ) {
         let (scene, mut at) = (frame.scene, painter.screen().lerp_inside(vec2(0.5, 0.25)));
-        self.draw_cue(painter, at, scene, match_state);
+        self.draw_headline(painter, at, scene, match_state);
         if frame.hints.is_new_to_mode && goal_seconds_left > 0.0 {
             let (painter, width) = (painter.faded(goal_seconds_left), painter.screen().width() - HEADING);
             at.y =
@@ -159,13 +159,13 @@ impl Notices {
         }
     }
 
-    fn draw_cue(&self, painter: &HudPainter, at: Pos2, scene: &Scene, match_state: &MatchState) {
+    fn draw_headline(&self, painter: &HudPainter, at: Pos2, scene: &Scene, match_state: &MatchState) {
         let write = |size, opacity: f32, text: &str, colour| {
             painter.sized(size).faded(opacity).text(at, Align2::CENTER_BOTTOM, text, colour);
         };
         let left = match_state.ends_at.map_or(f32::INFINITY, |end| seconds_until(end, scene));
         let is_playing = match_state.phase == Phase::Playing;
-        let time_cue = TIME_CUES.iter().find(|(due, _)| (due - TIME_CUE_SECONDS..*due).contains(&left));
+        let warning = TIME_WARNINGS.iter().find(|(due, _)| (due - WARNING_SECONDS..*due).contains(&left));
         let banner_left = self.objective.seconds_left - (OBJECTIVE_SECONDS - BANNER_SECONDS);
         if self.fight_seconds_left > 0.0 {
             write(TITLE, self.fight_seconds_left * 4.0, "FIGHT!", ACCENT);
@@ -174,8 +174,8 @@ impl Notices {
             write(TITLE, share_left * 4.0, &left.ceil().to_string(), if is_playing { DANGER } else { TEXT });
         } else if let Some(banner) = self.banner.clone().filter(|_| banner_left > 0.0) {
             painter.sized(TITLE).faded(banner_left * 4.0).spans(at, Align2::CENTER_BOTTOM, &[banner]);
-        } else if let Some((due, cue)) = time_cue.filter(|_| is_playing) {
-            write(HEADING, (left - due + TIME_CUE_SECONDS) * 3.0, cue, ACCENT);
+        } else if let Some((due, text)) = warning.filter(|_| is_playing) {
+            write(HEADING, (left - due + WARNING_SECONDS) * 3.0, text, ACCENT);
         }
     }
 }

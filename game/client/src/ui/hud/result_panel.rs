@@ -114,8 +114,8 @@ impl ResultPanel {
                 },
             );
             if let Some(picture) = picture {
-                let room = card.shrink(2.0 * DOT).with_max_y(card.bottom() - BODY - 3.0 * DOT);
-                map_picture::draw(&painter.inner, picture, map_picture::fit(picture, room));
+                let space = card.shrink(2.0 * DOT).with_max_y(card.bottom() - BODY - 3.0 * DOT);
+                map_picture::draw(&painter.inner, picture, map_picture::fit(picture, space));
             }
             let name = if index == 0 {
                 "Rematch".into()

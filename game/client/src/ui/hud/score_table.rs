@@ -38,14 +38,14 @@ pub struct ScoreTables<'a> {
 
 impl<'a> ScoreTables<'a> {
     pub fn within(
-        room: Vec2,
+        space: Vec2,
         scene: &'a Scene,
         game: &Cinderkeep,
         match_state: &MatchState,
         me: Option<PlayerId>,
     ) -> Self {
         let mut sides = sides(scene, game, match_state);
-        let (mut side_by_side, mut headings) = (room.x >= 2.0 * WIDTH + GAP, HEADINGS);
+        let (mut side_by_side, mut headings) = (space.x >= 2.0 * WIDTH + GAP, HEADINGS);
         headings[0] = ModeUi::of(game.rules().mode).score_heading;
         let has_many_sides = game.sides().count() > 2;
         if has_many_sides {
@@ -55,7 +55,7 @@ impl<'a> ScoreTables<'a> {
         }
         let columns = 1 + usize::from(side_by_side);
         let table_rows = sides.len().div_ceil(columns).max(1) as f32;
-        let height = (room.y + GAP) / table_rows - GAP - HEADER;
+        let height = (space.y + GAP) / table_rows - GAP - HEADER;
         let capacity = ((height / LEAST_ROW) as usize).max(2);
         let table = |title: &str, text, colour, rows| ScoreTable {
             title: Span::new(title, text),

@@ -23,8 +23,8 @@ const MAP_NAME_CHARACTERS: usize = 16;
 
 /// Whether a result with every player fits in `area`, above the chat.
 pub fn result_fits(area: Rect, frame: &HudFrame<'_>, match_state: &MatchState) -> bool {
-    let room = area.with_max_y(chat_log::top_under_result(area)).size() - around_tables(RESULT_HEADER, 1);
-    ScoreTables::within(room, frame.scene, frame.game, match_state, None).has_everyone()
+    let space = area.with_max_y(chat_log::top_under_result(area)).size() - around_tables(RESULT_HEADER, 1);
+    ScoreTables::within(space, frame.scene, frame.game, match_state, None).has_everyone()
 }
 
 fn around_tables(header: f32, footer_lines: usize) -> Vec2 {
@@ -45,9 +45,9 @@ pub fn draw(painter: &HudPainter, hud: &Hud, frame: &HudFrame<'_>, match_state: 
     // The result stays above the chat, dropping rows if it must, unless the player holds the scores key.
     let is_result = match_state.phase == Phase::Result;
     let floor = if is_result { chat_log::top_under_result(screen) } else { screen.bottom() };
-    let room =
+    let space =
         if hud.chat.is_shown(painter) && !frame.show_scores { screen.with_max_y(floor) } else { screen };
-    let tables = ScoreTables::within(room.size() - around, scene, game, match_state, hud.subject(scene));
+    let tables = ScoreTables::within(space.size() - around, scene, game, match_state, hud.subject(scene));
     let panel = painter.centred_panel(tables.size() + around, floor);
     let inside = panel.shrink(PANEL_MARGIN);
     if let Some(outcome) = match_state.outcome {

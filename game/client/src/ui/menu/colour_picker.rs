@@ -29,15 +29,15 @@ impl ColourPicker {
             let place = chosen.map_or(0, |index| isize::from(index) + 1) + step;
             *chosen = options[place.rem_euclid(options.len() as isize) as usize];
         }
-        let mut room = row.area.shrink2(vec2(0.0, 2.0 * DOT));
+        let mut space = row.area.shrink2(vec2(0.0, 2.0 * DOT));
         for option in options {
             let width = if option.is_some() {
                 CELL_WIDTH
             } else {
-                room.width() - CELL_WIDTH * PLAYER_COLOURS.len() as f32
+                space.width() - CELL_WIDTH * PLAYER_COLOURS.len() as f32
             };
             let cell;
-            (cell, room) = room.split_left_right_at_x(room.left() + width);
+            (cell, space) = space.split_left_right_at_x(space.left() + width);
             let response = form.clickable(cell, Sense::CLICK);
             if form.click_if(response.clicked()) {
                 *chosen = option;

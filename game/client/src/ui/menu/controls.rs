@@ -54,7 +54,7 @@ impl ControlsPage {
         if was_listening {
             form.disable();
         }
-        let row_height = (ROW * form.room.height() / size.y).floor().min(ROW);
+        let row_height = (ROW * form.area.height() / size.y).floor().min(ROW);
         Action::all().for_each(|action| self.show_action(&mut form, keys, action, row_height));
         let (other, other_name) =
             if is_for_pad { (InputDevice::Keyboard, "Keyboard") } else { (InputDevice::Pad, "Gamepad") };

@@ -55,8 +55,8 @@ impl MatchPage {
         let (context, is_vote, mut focus) =
             (gui.context, info.role == Role::Player, std::mem::take(&mut self.focus));
         let mut form = Form::panel(gui, "Match", &mut focus, SIZE);
-        let (left, right) = form.room.split_left_right_at_x(form.room.left() + ROWS_WIDTH);
-        form.room = left;
+        let (left, right) = form.area.split_left_right_at_x(form.area.left() + ROWS_WIDTH);
+        form.area = left;
         let before = self.wanted.clone();
         self.choose(&mut form, &info);
         self.problem.take_if(|_| before != self.wanted);

@@ -14,7 +14,7 @@ pub trait HostPanel {
     /// The room that it and the `buttons` take together.
     fn size_with(&self, context: &egui::Context, buttons: Vec2) -> Vec2;
 
-    /// Leaves in `form.room` a place for the buttons, which would like that width.
+    /// Leaves in `form.area` a place for the buttons, which would like that width.
     fn show(&mut self, form: &mut Form, buttons_width: f32);
 }
 

@@ -26,7 +26,7 @@ impl PersonPage {
         let (commands, player) = (self.commands(room), self.player);
         let size = vec2(WIDTH, Form::BUTTON * (2 + commands.len()) as f32);
         let mut form = Form::framed(gui, &self.nickname, &mut self.focus, size, STATUS_HEIGHT);
-        form.room = form.room.shrink2(vec2((form.room.width() - BUTTONS_WIDTH) / 2.0, 0.0));
+        form.area = form.area.shrink2(vec2((form.area.width() - BUTTONS_WIDTH) / 2.0, 0.0));
         let (muted, mut end) = (&mut room.state.muted, None);
         if form.button(if muted.contains(&player) { "Unmute for me" } else { "Mute for me" }) {
             *muted = &*muted ^ &[player].into();

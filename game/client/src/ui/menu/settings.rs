@@ -41,7 +41,7 @@ impl SettingsPage {
         let colour_picker = self.colour_picker.get_or_insert_with(|| ColourPicker::load(gui.context));
         let size = vec2(646.0, ROWS_HEIGHT + 2.0 * SECTION_GAP);
         let mut form = Form::panel(gui, "Settings", &mut self.focus, size);
-        let gap = ((form.room.height() - ROWS_HEIGHT) / 4.0).floor().max(0.0) * 2.0;
+        let gap = ((form.area.height() - ROWS_HEIGHT) / 4.0).floor().max(0.0) * 2.0;
         form.text("Name", &mut settings.name, "Player", MAX_NAME_BYTES);
         form.hint("What the others see over your head");
         if let Some(warning) = warning_for(&settings.name).filter(|_| form.is_on_last_row()) {

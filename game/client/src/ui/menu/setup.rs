@@ -66,9 +66,9 @@ impl SetupPage {
         let row_height = if hosting.is_some() { HOST_ROW } else { ROW };
         let height = row_height * rows.max(MATCH_ROWS + 1) as f32;
         let mut form = Form::panel(gui, heading, &mut self.focus, vec2(WIDTH, height));
-        let (left, right) = form.room.split_left_right_at_x(form.room.left() + ROWS_WIDTH);
+        let (left, right) = form.area.split_left_right_at_x(form.area.left() + ROWS_WIDTH);
         let mut right = right.with_min_x(right.left() + 16.0).shrink2(vec2(0.0, 2.0 * DOT));
-        form.room = left.with_min_y(left.top() + (height - row_height * rows as f32) / 2.0);
+        form.area = left.with_min_y(left.top() + (height - row_height * rows as f32) / 2.0);
         form.row_height = row_height;
         map_and_mode::choose(&mut form, settings, map_list);
         choose_match(&mut form, settings, hosting.is_some());

@@ -14,7 +14,7 @@ const CAPTION: f32 = BODY + 12.0;
 pub fn waiting(gui: &mut MenuContext, heading: &str, what: &str, progress: Option<Download>) -> bool {
     let mut focus = FormFocus::on_only_button();
     let mut form = Form::panel(gui, heading, &mut focus, SIZE);
-    if let Some(amounts) = draw_progress(form.painter(), form.room, what, progress) {
+    if let Some(amounts) = draw_progress(form.painter(), form.area, what, progress) {
         form.status(&amounts);
     }
     form.footer(&[("Cancel", ())]).is_some() || form.back_pressed()
@@ -23,9 +23,9 @@ pub fn waiting(gui: &mut MenuContext, heading: &str, what: &str, progress: Optio
 /// Drawn over the last frame. It has no button, because a player who is still jumping and clicking would hit it.
 pub fn reconnecting(context: &egui::Context, menu_key: &str) {
     let painter = context.layer_painter(egui::LayerId::background());
-    let room = draw_panel(&painter, "Reconnecting", SIZE + vec2(0.0, CAPTION));
-    let (room, caption) = room.split_top_bottom_at_y(room.bottom() - CAPTION);
-    draw_progress(&painter, room, "The connection to the server was lost", None);
+    let space = draw_panel(&painter, "Reconnecting", SIZE + vec2(0.0, CAPTION));
+    let (space, caption) = space.split_top_bottom_at_y(space.bottom() - CAPTION);
+    draw_progress(&painter, space, "The connection to the server was lost", None);
     let hint = format!("To leave, open the menu with {menu_key}");
     shapes::line(&painter, caption, Align2::CENTER_CENTER, &hint, DIM);
 }
@@ -34,9 +34,9 @@ pub fn reconnecting(context: &egui::Context, menu_key: &str) {
 pub fn next_map(context: &egui::Context, map_name: &str, progress: Option<Download>) {
     let painter = context.layer_painter(egui::LayerId::background());
     let caption = if progress.is_some() { CAPTION } else { 0.0 };
-    let room = draw_panel(&painter, "Next map", SIZE + vec2(0.0, caption));
-    let (room, caption) = room.split_top_bottom_at_y(room.bottom() - caption);
-    if let Some(amounts) = draw_progress(&painter, room, &capitalised(map_name), progress) {
+    let space = draw_panel(&painter, "Next map", SIZE + vec2(0.0, caption));
+    let (space, caption) = space.split_top_bottom_at_y(space.bottom() - caption);
+    if let Some(amounts) = draw_progress(&painter, space, &capitalised(map_name), progress) {
         shapes::line(&painter, caption, Align2::CENTER_CENTER, &amounts, DIM);
     }
 }

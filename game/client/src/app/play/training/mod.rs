@@ -13,7 +13,7 @@ use std::time::Duration;
 use steps::{STEPS, Step};
 
 /// How long the last message shows before the menu returns.
-const FAREWELL: Duration = Duration::from_secs(3);
+const LAST_MESSAGE_TIME: Duration = Duration::from_secs(3);
 
 /// What the player has done. A move that is made early counts.
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl Progress {
 pub struct Training {
     progress: Progress,
     watch: Watch<Progress>,
-    farewell_left: Duration,
+    time_left: Duration,
 }
 
 impl Training {
@@ -43,7 +43,7 @@ impl Training {
         watch.on_event::<KegBlast>(|progress, _, _| progress.has_lit_keg = true);
         watch.on_event::<Slash>(|progress, _, _| progress.has_slashed = true);
         let server = Server::new(Cinderkeep::on(Map::training()?), ServerConfig::default())?;
-        Ok((Self { progress: Progress::default(), watch, farewell_left: FAREWELL }, server))
+        Ok((Self { progress: Progress::default(), watch, time_left: LAST_MESSAGE_TIME }, server))
     }
 
     pub fn update(&mut self, scene: &Scene, elapsed: Duration) {
@@ -58,12 +58,12 @@ impl Training {
             progress.has_grabbed |= is_holding;
         }
         if self.current().is_none() {
-            self.farewell_left = self.farewell_left.saturating_sub(elapsed);
+            self.time_left = self.time_left.saturating_sub(elapsed);
         }
     }
 
     pub fn is_over(&self) -> bool {
-        self.farewell_left.is_zero()
+        self.time_left.is_zero()
     }
 
     pub fn step(&self, keys: &Bindings, labels: &Labels) -> TrainingStep {

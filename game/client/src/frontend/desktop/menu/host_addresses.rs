@@ -41,13 +41,13 @@ impl HostAddresses {
     /// Fills `area` from the top. The last line says whether lag compensation is on.
     pub fn show(&mut self, form: &mut Form, area: Rect, port: u16, lag_compensation: bool) {
         let painter = form.painter().clone();
-        let (mut room, last_line) = area.split_top_bottom_at_y(area.bottom() - BODY);
+        let (mut space, last_line) = area.split_top_bottom_at_y(area.bottom() - BODY);
         let (state, colour) = if lag_compensation { ("on", HEALTHY) } else { ("off", DIM) };
         shapes::line(&painter, last_line, Align2::LEFT_TOP, &format!("Lag compensation is {state}"), colour);
         let mut write = |text: &str, colour| {
-            let fits = room.height() >= shapes::height_of(painter.ctx(), text, room.width());
-            let taken = fits.then(|| shapes::paragraph(&painter, room, Align2::LEFT_TOP, text, colour))?;
-            room.min.y = taken.bottom();
+            let fits = space.height() >= shapes::height_of(painter.ctx(), text, space.width());
+            let taken = fits.then(|| shapes::paragraph(&painter, space, Align2::LEFT_TOP, text, colour))?;
+            space.min.y = taken.bottom();
             Some(taken)
         };
         let addresses = match &self.addresses {

@@ -63,8 +63,8 @@ impl HostFields {
     }
 
     pub fn start_request(&self, settings: &Settings) -> StartRequest {
-        let role = LaunchMode::Host(Listen::Everywhere(settings.port));
-        StartRequest { password: self.password.clone(), ..StartRequest::new(role) }
+        let launch_mode = LaunchMode::Host(Listen::Everywhere(settings.port));
+        StartRequest { password: self.password.clone(), ..StartRequest::new(launch_mode) }
     }
 
     /// Returns whether Enter was pressed in a field.
@@ -80,14 +80,14 @@ impl HostFields {
             Netcode::Rollback { .. } => "Your moves show at once, and others' are guessed",
             _ => "Your moves show at once. The best on most links",
         });
-        let room = form.room;
-        let (field, beside) = room.split_left_right_at_x(room.right() - TICK_BOX_WIDTH);
-        form.room = field;
+        let whole = form.area;
+        let (field, beside) = whole.split_left_right_at_x(whole.right() - TICK_BOX_WIDTH);
+        form.area = field;
         let entered = form.text("Port", &mut self.port, "", 5);
         form.hint("For friends beyond your network, forward this UDP port in your router");
         form.tick_box(beside.with_max_y(beside.top() + form.row_height), "UPnP", &mut settings.upnp);
         form.hint("Asks your router to open the port to the internet while you host");
-        form.room = form.room.with_max_x(room.right());
+        form.area = form.area.with_max_x(whole.right());
         settings.port = self.port().unwrap_or(settings.port);
         let entered = entered | form.password(&mut self.password);
         form.hint("What friends must type to join. It is never saved");

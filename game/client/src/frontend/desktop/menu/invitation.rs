@@ -16,14 +16,14 @@ const MODULE: f32 = 2.0 * DOT;
 const QUIET_ZONE: i32 = 4;
 const GAP: f32 = 12.0;
 
-pub struct Invitation {
+pub struct InvitationPanel {
     host: HostInfo,
     addresses: HostAddresses,
     link: Option<(String, QrCode)>,
     is_link_copied: bool,
 }
 
-impl Invitation {
+impl InvitationPanel {
     pub fn new(host: HostInfo) -> Self {
         let url = host.invitation.as_ref().map(|it| it.link.to_string()).or(host.web_url.clone());
         let link = url.and_then(|url| QrCode::encode_text(&url, QrCodeEcc::Low).ok().map(|code| (url, code)));
@@ -40,10 +40,10 @@ impl Invitation {
         let area = form.space(self.link_height());
         let Some((url, code)) = &self.link else { return };
         draw_code(form.painter(), area.min, code);
-        let mut room = area.with_min_x(area.left() + side_of(code) + 2.0 * GAP).shrink2(vec2(0.0, GAP));
+        let mut space = area.with_min_x(area.left() + side_of(code) + 2.0 * GAP).shrink2(vec2(0.0, GAP));
         let mut write = |text: &str, colour| {
-            let taken = shapes::paragraph(form.painter(), room, Align2::LEFT_TOP, text, colour);
-            room.min.y = taken.bottom();
+            let taken = shapes::paragraph(form.painter(), space, Align2::LEFT_TOP, text, colour);
+            space.min.y = taken.bottom();
             taken
         };
         let colour = if self.is_link_copied { TEXT } else { ACCENT };
@@ -81,7 +81,7 @@ impl Invitation {
     }
 }
 
-impl HostPanel for Invitation {
+impl HostPanel for InvitationPanel {
     fn size_with(&self, context: &egui::Context, buttons: Vec2) -> Vec2 {
         let reach_height = self.host.reach().map_or(0.0, |reach| HostAddresses::height_of(context, &reach));
         vec2(buttons.x + WIDTH, buttons.y.max(9.5 * BODY) + reach_height + self.link_height())
@@ -94,8 +94,8 @@ impl HostPanel for Invitation {
             self.addresses.show_reach(form, area, &reach);
         }
         let (left, right) =
-            form.room.split_left_right_at_x(form.room.left() + buttons_width.min(form.room.width() * 0.4));
-        form.room = left;
+            form.area.split_left_right_at_x(form.area.left() + buttons_width.min(form.area.width() * 0.4));
+        form.area = left;
         let right = right.with_min_x(right.left() + 24.0);
         let (above, below) = right.split_top_bottom_at_y(right.bottom() - 3.5 * BODY);
         self.addresses.show(

@@ -165,7 +165,7 @@ impl MainMenu {
 
     fn start(&mut self) -> Option<MenuChoice> {
         let start = self.last_start.clone()?;
-        if !matches!(start.role, LaunchMode::Host(_)) {
+        if !matches!(start.launch_mode, LaunchMode::Host(_)) {
             return Some(MenuChoice::Start(start));
         }
         let data_dir = self.data_dir.clone();

@@ -31,7 +31,7 @@ impl MessageDialog {
         if now - *self.shown_at.get_or_insert(now) < IGNORE_INPUT_SECONDS {
             form.disable();
         }
-        shapes::paragraph(form.painter(), form.room, Align2::CENTER_BOTTOM, &self.text, TEXT);
+        shapes::paragraph(form.painter(), form.area, Align2::CENTER_BOTTOM, &self.text, TEXT);
         form.footer(&[("OK", ())]).is_some() || form.back_pressed()
     }
 }

@@ -13,7 +13,7 @@ mod name_prompt;
 mod replay_scores;
 mod replays;
 
-pub use invitation::Invitation;
+pub use invitation::InvitationPanel;
 pub use main_menu::{MainMenu, MenuChoice};
 
 use super::launch::StartRequest;

@@ -17,7 +17,7 @@ pub struct NamePrompt {
 
 impl NamePrompt {
     pub fn is_needed(start: &StartRequest, settings: &Settings) -> bool {
-        matches!(start.role, LaunchMode::Host(_) | LaunchMode::Join(_)) && settings.needs_name()
+        matches!(start.launch_mode, LaunchMode::Host(_) | LaunchMode::Join(_)) && settings.needs_name()
     }
 
     /// Returns whether to go on to the match, once the player has answered.
@@ -49,7 +49,7 @@ mod tests {
 
     #[test]
     fn only_a_player_with_no_name_of_their_own_is_asked_and_only_before_an_online_match() {
-        let roles = [
+        let modes = [
             LaunchMode::Join("keep".into()),
             LaunchMode::Host(Listen::Everywhere(1)),
             LaunchMode::Solo,
@@ -59,7 +59,7 @@ mod tests {
             [("Player", false, true), (" ", false, true), ("Player", true, false), ("Ada", false, false)]
         {
             let settings = Settings { name: name.into(), has_chosen_name, ..Settings::default() };
-            let asked = roles.clone().map(|role| NamePrompt::is_needed(&StartRequest::new(role), &settings));
+            let asked = modes.clone().map(|it| NamePrompt::is_needed(&StartRequest::new(it), &settings));
             assert_eq!(asked, [is_asked, is_asked, false, false], "{name:?}");
         }
     }

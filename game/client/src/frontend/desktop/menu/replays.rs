@@ -102,7 +102,7 @@ impl ReplaysPage {
             }
         }
         form.space(8.0);
-        form.room = form.room.shrink2(vec2((form.room.width() - 440.0).max(0.0) / 2.0, 0.0));
+        form.area = form.area.shrink2(vec2((form.area.width() - 440.0).max(0.0) / 2.0, 0.0));
         choose_recording(&mut form, settings);
         if form.footer(&[("Back", ())]).is_some() || form.back_pressed() {
             return Some(PageOutcome::Back);

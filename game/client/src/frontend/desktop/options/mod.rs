@@ -105,7 +105,7 @@ pub struct Options {
 
 impl Options {
     /// The match to start without the menu, if any.
-    pub fn role(&self) -> Option<LaunchMode> {
+    pub fn launch_mode(&self) -> Option<LaunchMode> {
         let local = self.solo.then_some(LaunchMode::Solo).or(self.sandbox.then_some(LaunchMode::Sandbox));
         let local = local.or(self.training.then_some(LaunchMode::Training));
         let host = self.host.map(|address| address.map_or(Listen::Everywhere(DEFAULT_PORT), Listen::At));
@@ -116,7 +116,7 @@ impl Options {
         let room = self.room.clone().map(Destination::Room);
         let destination = room.or(self.quick_match.clone().map(Destination::QuickMatch)).unwrap_or_default();
         Some(StartRequest {
-            role: self.role()?,
+            launch_mode: self.launch_mode()?,
             password: self.password(),
             spectate: self.spectate,
             destination,
@@ -132,9 +132,9 @@ impl Options {
     pub fn load_flag_maps(&self, map_list: &mut MapList) -> Result<Option<String>, HostError> {
         let first = self.map.as_deref().map(|map| map_list.add_from_flag(map)).transpose()?;
         // A match that starts at once reads them itself.
-        if self.role().is_none() {
+        if self.launch_mode().is_none() {
             self.rules.rotation.iter().try_for_each(|map| Map::find(map).map(drop))?;
-        } else if matches!(self.role(), Some(LaunchMode::Solo | LaunchMode::Host(_))) {
+        } else if matches!(self.launch_mode(), Some(LaunchMode::Solo | LaunchMode::Host(_))) {
             map_list.extra_maps().for_each(|it| _ = it.wait_for_map());
         }
         Ok(first)
@@ -158,7 +158,7 @@ impl Options {
     /// Overrides the settings with the flags. A match started by flags begins from the defaults, not from the menu's
     /// last choices. `map` is the key of `--map`.
     pub fn apply_to_settings(&self, settings: &mut Settings, map_list: &MapList, map: Option<String>) {
-        let base = match self.role() {
+        let base = match self.launch_mode() {
             Some(LaunchMode::Solo | LaunchMode::Host(_) | LaunchMode::Sandbox) => Settings::default(),
             Some(LaunchMode::Join(_) | LaunchMode::Training) | None => settings.clone(),
         };
@@ -192,10 +192,10 @@ impl Options {
 
     /// Combines `settings` with the options that only flags can set.
     pub fn launch(&self, settings: &Settings, map_list: &MapList, start: &StartRequest) -> LaunchOptions {
-        let StartRequest { role, password, spectate, destination } = start;
+        let StartRequest { launch_mode, password, spectate, destination } = start;
         // The Host page may have chosen another netcode than the flags are for.
         let chosen = Some(settings.netcode()).filter(|it| {
-            matches!(role, LaunchMode::Host(_)) && *it != self.netcode.netcode.unwrap_or_default()
+            matches!(launch_mode, LaunchMode::Host(_)) && *it != self.netcode.netcode.unwrap_or_default()
         });
         let mut own_match = MatchSettings {
             server: chosen.map_or_else(
@@ -205,8 +205,8 @@ impl Options {
             map: map_list.get(&settings.map).map_or(settings.map.clone().into(), |it| it.source.clone()),
             extra_maps: map_list.extra_maps().filter_map(|it| it.map()?.ok().cloned()).collect(),
             record: super::replay_files::settings(settings, self.data_dir.clone())
-                .filter(|_| *role != LaunchMode::Sandbox),
-            bots: if *role == LaunchMode::Solo { settings.bots } else { settings.bots_when_hosting },
+                .filter(|_| *launch_mode != LaunchMode::Sandbox),
+            bots: if *launch_mode == LaunchMode::Solo { settings.bots } else { settings.bots_when_hosting },
             reported_hits: self.reported_hits,
             rules: RuleChoices {
                 warm_up: self.rules.warm_up,
@@ -221,11 +221,11 @@ impl Options {
         };
         own_match.server.password = Some(password.clone()).filter(|password| !password.is_empty());
         own_match.server.seed = random_seed();
-        own_match.server.max_players = match role {
+        own_match.server.max_players = match launch_mode {
             LaunchMode::Host(_) => settings.max_players,
             _ => own_match.bots.saturating_add(2).clamp(own_match.server.max_players, MAX_SEATS),
         };
-        bots_warning(role, &own_match).inspect(|warning| tracing::warn!("{warning}"));
+        bots_warning(launch_mode, &own_match).inspect(|warning| tracing::warn!("{warning}"));
         LaunchOptions {
             name: settings.name.clone(),
             own_match,
@@ -251,6 +251,7 @@ fn parse_target(text: &str) -> Result<String, AddressError> {
 }
 
 /// `--bots` raises the seat count to fit, but the Host page and `settings.toml` can ask for more bots than seats.
-fn bots_warning(role: &LaunchMode, own_match: &MatchSettings) -> Option<String> {
-    excess_bots(own_match.bots, own_match.server.max_players).filter(|_| !matches!(role, LaunchMode::Join(_)))
+fn bots_warning(launch_mode: &LaunchMode, own_match: &MatchSettings) -> Option<String> {
+    excess_bots(own_match.bots, own_match.server.max_players)
+        .filter(|_| !matches!(launch_mode, LaunchMode::Join(_)))
 }

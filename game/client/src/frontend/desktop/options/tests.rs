@@ -9,9 +9,9 @@ fn parse(flags: &str) -> Options {
 
 #[test]
 fn flags_choose_how_the_match_starts() {
-    assert_eq!(parse("").role(), None);
+    assert_eq!(parse("").launch_mode(), None);
     let host_at = |address: &str| LaunchMode::Host(Listen::At(address.parse().unwrap()));
-    for (flags, role) in [
+    for (flags, launch_mode) in [
         ("--solo", LaunchMode::Solo),
         ("--sandbox", LaunchMode::Sandbox),
         ("--host", LaunchMode::Host(Listen::Everywhere(7777))),
@@ -19,7 +19,7 @@ fn flags_choose_how_the_match_starts() {
         ("--host 127.0.0.1", host_at("127.0.0.1:7777")),
         ("--connect localhost", LaunchMode::Join("localhost:7777".into())),
     ] {
-        assert_eq!(parse(flags).role(), Some(role), "{flags}");
+        assert_eq!(parse(flags).launch_mode(), Some(launch_mode), "{flags}");
     }
 }
 
@@ -36,8 +36,8 @@ fn flags_name_a_room_or_a_pool_and_without_a_server_ask_for_a_search() {
 
 #[test]
 fn the_router_is_asked_only_on_request_and_the_match_is_announced_unless_turned_off() {
-    let asks = |flags, role| {
-        let launch = launch(flags, Settings { upnp: true, ..Settings::default() }, role);
+    let asks = |flags, launch_mode| {
+        let launch = launch(flags, Settings { upnp: true, ..Settings::default() }, launch_mode);
         (launch.upnp, launch.lan)
     };
     assert_eq!(asks("--host", None), (false, true));
@@ -46,16 +46,16 @@ fn the_router_is_asked_only_on_request_and_the_match_is_announced_unless_turned_
     assert_eq!(asks("--upnp=false", Some(HOST)), (false, true));
 }
 
-fn launch(flags: &str, mut saved: Settings, role: Option<LaunchMode>) -> LaunchOptions {
+fn launch(flags: &str, mut saved: Settings, launch_mode: Option<LaunchMode>) -> LaunchOptions {
     let (options, mut map_list) = (parse(flags), MapList::new(None));
     let map = options.load_flag_maps(&mut map_list).unwrap();
     options.apply_to_settings(&mut saved, &map_list, map);
-    let from_menu = role.map(StartRequest::new);
+    let from_menu = launch_mode.map(StartRequest::new);
     options.launch(&saved, &map_list, &from_menu.or(options.start()).unwrap())
 }
 
 fn own_match(flags: &str, saved: Settings) -> MatchSettings {
-    launch(flags, saved, parse(flags).role().is_none().then_some(LaunchMode::Solo)).own_match
+    launch(flags, saved, parse(flags).launch_mode().is_none().then_some(LaunchMode::Solo)).own_match
 }
 
 fn last_choices() -> Settings {
@@ -78,18 +78,18 @@ fn a_local_match_has_reported_hits_only_when_asked() {
 
 #[test]
 fn the_saved_netcode_is_for_hosting_from_the_menu_and_a_flag_is_for_any_match() {
-    let netcode = |flags: &str, role: LaunchMode| {
+    let netcode = |flags: &str, launch_mode: LaunchMode| {
         let saved = Settings { netcode: "paced".into(), ..Settings::default() };
-        launch(flags, saved, Some(role)).own_match.server.netcode()
+        launch(flags, saved, Some(launch_mode)).own_match.server.netcode()
     };
 
     let names =
         [netcode("", HOST), netcode("", LaunchMode::Solo), netcode("--host", HOST)].map(|it| it.name());
     assert_eq!(names, ["paced", "snapshots", "snapshots"]);
-    for role in [HOST, LaunchMode::Solo] {
+    for launch_mode in [HOST, LaunchMode::Solo] {
         let delay = std::time::Duration::from_millis(80);
         assert_eq!(
-            netcode("--netcode lockstep --input-delay-ms 80", role),
+            netcode("--netcode lockstep --input-delay-ms 80", launch_mode),
             cinderkeep_engine::Netcode::lockstep(delay)
         );
     }
@@ -155,8 +155,8 @@ fn every_bot_that_a_flag_asks_for_has_a_seat() {
 
 #[test]
 fn more_bots_than_seats_give_a_warning() {
-    let warning = |flags, role: LaunchMode| {
-        bots_warning(&role, &launch(flags, last_choices(), Some(role.clone())).own_match)
+    let warning = |flags, launch_mode: LaunchMode| {
+        bots_warning(&launch_mode, &launch(flags, last_choices(), Some(launch_mode.clone())).own_match)
     };
     assert!(warning("", HOST).unwrap().starts_with("only 2 of the 8 bots can play"));
     assert_eq!(warning("--solo --bots 40", LaunchMode::Solo), None);
@@ -185,7 +185,7 @@ fn local_matches_are_recorded_under_the_data_folder_only_if_the_setting_says_so(
 fn a_pasted_address_is_joined_in_its_plain_form_and_a_wrong_one_is_wrong_usage() {
     let connect = |address| Options::try_parse_from(["cinderkeep", "--connect", address]);
     assert_eq!(
-        connect(" udp://Keep.example./\n").unwrap().role(),
+        connect(" udp://Keep.example./\n").unwrap().launch_mode(),
         Some(LaunchMode::Join("keep.example:7777".into()))
     );
     assert!(connect("192.168.1").unwrap_err().to_string().contains("four numbers"));

@@ -58,8 +58,8 @@ fn draw(painter: &HudPainter, frame: &HudFrame<'_>) {
                 painter.point(frame.projection.to_pixels(Vec2::new(x, character.position.y - HINT_TILES)));
             let key = if key.is_empty() { "(no key)" } else { key };
             let spans = [Span::new(key, ACCENT), Span::new(words, TEXT)];
-            let room = painter.screen().shrink2(vec2(painter.width_of(&spans) / 2.0 + MARGIN, 0.0));
-            painter.label(inside(room, at), Align2::CENTER_BOTTOM, &spans);
+            let space = painter.screen().shrink2(vec2(painter.width_of(&spans) / 2.0 + MARGIN, 0.0));
+            painter.label(inside(space, at), Align2::CENTER_BOTTOM, &spans);
         }
     };
     if Prop::held_by(world, character.owner).is_some() {

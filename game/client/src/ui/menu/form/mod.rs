@@ -52,7 +52,7 @@ pub struct Form<'a> {
     footer: Rect,
     status: Option<(String, Color32)>,
     /// The area that is left for rows.
-    pub room: Rect,
+    pub area: Rect,
     /// The width that the next rows keep for their labels.
     pub label_width: f32,
     /// The height of the next choices and text fields.
@@ -61,7 +61,7 @@ pub struct Form<'a> {
 
 impl<'a> Form<'a> {
     /// A form with no panel behind it.
-    pub fn bare(gui: &'a mut MenuContext, name: &str, focus: &'a mut FormFocus, room: Rect) -> Self {
+    pub fn bare(gui: &'a mut MenuContext, name: &str, focus: &'a mut FormFocus, area: Rect) -> Self {
         let (context, was_in_text, came_from) = (gui.context, focus.in_text, focus.row);
         let (rows, mut command) = (std::mem::take(&mut focus.rows), None);
         // What a key means depends on the rows, which are not known in a page's first frame.
@@ -78,8 +78,8 @@ impl<'a> Form<'a> {
         focus.in_text = false;
         // One layer for all pages, above the HUD's. As an area, so that egui counts the pointer as over it.
         let layer = LayerId::new(Order::Foreground, Id::new("menu"));
-        let area = egui::Area::new(layer.id).order(layer.order).fixed_pos([0.0, 0.0]).fade_in(false);
-        area.sense(Sense::hover()).show(context, |ui| ui.allocate_space(context.screen_rect().size()));
+        let egui_area = egui::Area::new(layer.id).order(layer.order).fixed_pos([0.0, 0.0]).fade_in(false);
+        egui_area.sense(Sense::hover()).show(context, |ui| ui.allocate_space(context.screen_rect().size()));
         let builder = UiBuilder::new().layer_id(layer).max_rect(context.screen_rect());
         let ui = Ui::new(context.clone(), Id::new(("page", name)), builder);
         let footer = Rect::ZERO;
@@ -94,7 +94,7 @@ impl<'a> Form<'a> {
             is_disabled: false,
             footer,
             status: None,
-            room,
+            area,
             label_width: rows::LABEL_WIDTH,
             row_height: ROW,
         }
@@ -115,7 +115,7 @@ impl<'a> Form<'a> {
     ) -> Self {
         let mut form = Self::bare(gui, heading, focus, Rect::ZERO);
         let inside = draw_panel(form.painter(), heading, size + vec2(0.0, footer));
-        (form.room, form.footer) = inside.split_top_bottom_at_y(inside.bottom() - footer);
+        (form.area, form.footer) = inside.split_top_bottom_at_y(inside.bottom() - footer);
         form
     }
 
@@ -140,8 +140,8 @@ impl<'a> Form<'a> {
 
     /// Reserves the next `height` of the area, for something that cannot have the focus.
     pub fn space(&mut self, height: f32) -> Rect {
-        let (taken, left) = self.room.split_top_bottom_at_y(self.room.top() + height);
-        self.room = left;
+        let (taken, left) = self.area.split_top_bottom_at_y(self.area.top() + height);
+        self.area = left;
         taken
     }
 

@@ -4,14 +4,14 @@ use crate::ui::hud::{self, ACCENT};
 use egui::{Align2, Color32, FontId, Painter, Rect, Vec2, vec2};
 
 /// In a smaller window a page is cut off instead of being squeezed. In points.
-const LEAST_ROOM: Vec2 = vec2(800.0, 600.0);
+const MIN_SIZE: Vec2 = vec2(800.0, 600.0);
 const MARGIN: f32 = 24.0;
 const HEADER: f32 = HEADING + 6.0 * DOT;
 
 /// Dims the window and draws a centred panel. Returns the area under the heading, which is `size` if that fits.
 pub fn draw_panel(painter: &Painter, heading: &str, size: Vec2) -> Rect {
     let screen = painter.ctx().screen_rect();
-    let size = (size + vec2(2.0 * MARGIN, 2.0 * MARGIN + HEADER)).min(screen.size().max(LEAST_ROOM));
+    let size = (size + vec2(2.0 * MARGIN, 2.0 * MARGIN + HEADER)).min(screen.size().max(MIN_SIZE));
     let corner = ((screen.size() - size) / (2.0 * DOT)).round() * DOT;
     let frame = Rect::from_min_size(corner.to_pos2(), size);
     painter.rect_filled(screen, 0, Color32::from_black_alpha(110));

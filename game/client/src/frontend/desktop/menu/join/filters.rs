@@ -20,11 +20,11 @@ pub fn show(form: &mut Form, area: Rect, query: &mut ListQuery) {
         left += width;
         rest.with_min_x(left - width).with_max_x(left)
     });
-    let (room, label_width) = (form.room, std::mem::replace(&mut form.label_width, LABEL_WIDTH));
-    form.room = search;
+    let (whole, label_width) = (form.area, std::mem::replace(&mut form.label_width, LABEL_WIDTH));
+    form.area = search;
     form.text("", &mut query.search, "Search", MAX_SEARCH_CHARACTERS);
     form.hint("Part of a server's name or of its map");
-    form.room = mode;
+    form.area = mode;
     let modes = Vec::from_iter([String::new()].into_iter().chain(Mode::ALL.map(|it| it.to_string())));
     form.choice(
         "",
@@ -32,12 +32,12 @@ pub fn show(form: &mut Form, area: Rect, query: &mut ListQuery) {
         &modes,
         |it| if it.is_empty() { "Any mode".into() } else { capitalised(it) },
     );
-    form.room = order;
+    form.area = order;
     form.choice("", &mut query.sort, &SortOrder::ALL, |it| format!("By {}", it.name()));
     form.hint("The order of the listed servers. Your own come first");
     form.tick_box(empty, "Empty", &mut query.empty);
     form.hint("Shows servers with no players");
     form.tick_box(full, "Full", &mut query.full);
     form.hint("Shows servers with no free seat");
-    (form.room, form.label_width) = (room, label_width);
+    (form.area, form.label_width) = (whole, label_width);
 }

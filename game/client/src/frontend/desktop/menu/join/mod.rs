@@ -127,7 +127,8 @@ impl JoinPage {
         }
         joins |= form.password(&mut self.password.text);
         form.hint("Only if the host has set one. It is never saved");
-        self.picked.take_if(|start| !address.is_ok_and(|it| start.role == LaunchMode::Join(it.clone())));
+        self.picked
+            .take_if(|start| !address.is_ok_and(|it| start.launch_mode == LaunchMode::Join(it.clone())));
         if self.picked.is_some() && form.is_on_last_row() {
             form.status_notice("This server needs a password. Type it to join");
         }
@@ -180,9 +181,9 @@ impl JoinPage {
             Some(BrowserChoice::Open(button)) => return Some(PageOutcome::Open(button)),
             Some(BrowserChoice::Enter { row, spectate }) => {
                 let address = normalise(&row.address, settings).unwrap_or(row.address);
-                let role = LaunchMode::Join(address.clone());
+                let launch_mode = LaunchMode::Join(address.clone());
                 let start =
-                    StartRequest { spectate, destination: row.destination, ..StartRequest::new(role) };
+                    StartRequest { spectate, destination: row.destination, ..StartRequest::new(launch_mode) };
                 if !row.needs_password {
                     return Some(PageOutcome::Start(start));
                 }
