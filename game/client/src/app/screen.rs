@@ -6,8 +6,7 @@ use crate::audio::MatchSounds;
 use crate::ui::hud::{self, Hud, HudFrame, HudPainter};
 use crate::world::render::{Canvas, Projection, Viewport};
 use crate::world::view::{self, WorldView};
-use cinderkeep_engine::MatchInfo;
-use cinderkeep_engine::{Client, Scene, Vec2, Watch};
+use cinderkeep_engine::{Client, MatchInfo, Scene, Vec2, Watch};
 use cinderkeep_sim::{Cinderkeep, Map};
 use std::time::Duration;
 

@@ -1,8 +1,8 @@
 //! Sets up and edits matches for tests.
 
-use cinderkeep_engine::{JoinRequest, LinkProfile, Networked, Sandbox, Vec2};
+use cinderkeep_engine::{JoinRequest, LinkProfile, Networked, PlayerId, Sandbox, Vec2};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Cinderkeep, MatchRules, Mode, PlayerSession, Prop, PropKind, Team};
+use cinderkeep_sim::{Cinderkeep, MatchRules, Mode, PlayerCharacter, PlayerSession, Prop, PropKind, Team};
 
 /// On the court's floor, with room to either side and above.
 pub const FLOOR: Vec2 = Vec2::new(10.0, 27.0);
@@ -16,9 +16,18 @@ pub fn joining(settings: MatchSettings, name: &str) -> (Sandbox<Cinderkeep>, usi
 
 /// Changes every `T` on the server.
 pub fn edit_all<T: Networked>(sandbox: &mut Sandbox<Cinderkeep>, mut change: impl FnMut(&mut T)) {
+    sandbox.server_mut().edit(|context| context.for_each_mut(|_, object| change(object)));
+}
+
+/// Changes the character of `player` on the server.
+pub fn edit_character(
+    sandbox: &mut Sandbox<Cinderkeep>,
+    player: PlayerId,
+    change: impl FnOnce(&mut PlayerCharacter),
+) {
     sandbox.server_mut().edit(|context| {
-        let ids: Vec<_> = context.world().iter::<T>().map(|(id, _)| id).collect();
-        ids.into_iter().for_each(|id| change(context.get_mut(id).unwrap()));
+        let (id, _) = context.world().owned_by::<PlayerCharacter>(player).unwrap();
+        change(context.get_mut(id).unwrap());
     });
 }
 

@@ -3,8 +3,7 @@
 use super::timeline::Seek;
 use super::*;
 use crate::common::players::character_of;
-use crate::input::Intent;
-use crate::input::SpectatorCommand;
+use crate::input::{Intent, SpectatorCommand};
 use cinderkeep_engine::{Sandbox, Vec2};
 use cinderkeep_host::{MatchSettings, RecordingSettings};
 use cinderkeep_native::{recording::open_replay, start_match};

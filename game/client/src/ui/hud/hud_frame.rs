@@ -1,7 +1,6 @@
 use super::{Alert, EmoteWheel, SeatOffer, TrainingStep};
 use crate::world::render::Projection;
-use cinderkeep_engine::MatchInfo;
-use cinderkeep_engine::{Scene, Vec2};
+use cinderkeep_engine::{MatchInfo, Scene, Vec2};
 use cinderkeep_sim::{Cinderkeep, WeaponKind};
 
 pub struct HudFrame<'a> {

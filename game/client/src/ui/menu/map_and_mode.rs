@@ -3,8 +3,7 @@
 use super::form::Form;
 use crate::common::text::capitalised;
 use crate::session::{MapEntry, MapList};
-use crate::settings::Settings;
-use crate::settings::map_key;
+use crate::settings::{Settings, map_key};
 use crate::ui::hud::ModeUi;
 use cinderkeep_sim::{Map, MapError, Mode};
 

@@ -1,6 +1,7 @@
 //! Two players in a seeded sandbox, and what each of them hears.
 
 use crate::audio::{MatchSounds, cue::Cue};
+use crate::common::test_matches::edit_character;
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{JoinRequest, Sandbox, Vec2};
 use cinderkeep_host::MatchSettings;
@@ -69,10 +70,7 @@ impl Duel {
 
     pub fn edit(&mut self, player: usize, change: impl FnOnce(&mut PlayerCharacter)) {
         let player = self.sandbox.client(player).player().unwrap();
-        self.sandbox.server_mut().edit(|context| {
-            let (id, _) = context.world().owned_by::<PlayerCharacter>(player).unwrap();
-            change(context.get_mut(id).unwrap());
-        });
+        edit_character(&mut self.sandbox, player, change);
     }
 
     pub fn wait(&mut self, seconds: f32) -> Heard {

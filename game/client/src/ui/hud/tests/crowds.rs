@@ -32,14 +32,7 @@ fn a_crowd_neither_buries_the_chat_nor_hurries_the_feed_and_its_scoreboard_has_t
     fixture.assert_no_overlap(true);
 
     let scene = fixture.sandbox.client(fixture.client).scene().unwrap();
-    let kill = |killer, victim| Kill {
-        killer,
-        killer_health: 1,
-        victim: PlayerId(victim),
-        cause: Cause::Sword,
-        position: Vec2::ZERO,
-        killer_place: None,
-    };
+    let kill = |killer, victim| Kill { killer_health: 1, ..kill(killer, PlayerId(victim), Cause::Sword) };
     fixture.hud.feed.clear();
     fixture.hud.feed.add(&kill(scene.local_player(), 1_900), scene);
     (1_100..1_200).for_each(|victim| fixture.hud.feed.add(&kill(None, victim), scene));

@@ -1,5 +1,5 @@
 use super::*;
-use crate::common::test_matches::{FLOOR, goals_match, score, set_props};
+use crate::common::test_matches::{FLOOR, edit_character, goals_match, score, set_props};
 use cinderkeep_sim::{Prop, PropKind};
 
 impl Fixture {
@@ -55,10 +55,7 @@ fn a_prop_in_reach_names_its_key_and_a_carrier_is_pointed_to_the_open_goals_of_o
     let me = fixture.sandbox.client(fixture.client).player().unwrap();
     assert_eq!(fixture.mentions("Grab"), 0);
     set_props(&mut fixture.sandbox, PropKind::Orb, &[FLOOR + Vec2::new(1.2, -0.5)]);
-    fixture.sandbox.server_mut().edit(|context| {
-        let (id, _) = context.world().owned_by::<PlayerCharacter>(me).unwrap();
-        context.get_mut(id).unwrap().position = FLOOR - Vec2::Y;
-    });
+    edit_character(&mut fixture.sandbox, me, |it| it.position = FLOOR - Vec2::Y);
     fixture.play(1.0);
     assert!(fixture.mentions("G Grab") > 0 && fixture.mentions("▶") == 0);
     fixture.sandbox.server_mut().edit(|context| {

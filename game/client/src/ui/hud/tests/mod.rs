@@ -52,9 +52,7 @@ impl Fixture {
         let mut fixture = Self::at(name, settings);
         if rules.mode == Mode::Ctf {
             // With a leader there is no overtime.
-            fixture.sandbox.server_mut().edit(|context| {
-                context.for_each_mut(|_, match_state: &mut MatchState| match_state.scores[0] = 1)
-            });
+            edit_all(&mut fixture.sandbox, |match_state: &mut MatchState| match_state.scores[0] = 1);
         }
         fixture
     }
