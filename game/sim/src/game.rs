@@ -16,11 +16,7 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone, Debug)]
 pub struct Cinderkeep {
     map: Map,
-    rules: MatchRules,
-    next_map: Option<String>,
-    pub(crate) harmless: bool,
-    reported_hits: bool,
-    pub(crate) seats: Option<u32>,
+    setup: Setup,
     /// The places of the map's pickups, from left to right.
     pickup_places: Arc<[Vec2]>,
     /// Built when a bot first needs it, and shared by all clones.
@@ -28,7 +24,7 @@ pub struct Cinderkeep {
 }
 
 /// What a joining client is told, to build the same [`Cinderkeep`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Setup {
     map_name: String,
     map_hash: u64,
@@ -42,19 +38,15 @@ pub struct Setup {
 impl Cinderkeep {
     /// An endless deathmatch on `map`. One that is not built in is sent to the clients.
     pub fn on(map: Map) -> Self {
-        let (rules, nav_graph) = Default::default();
+        Self::with_setup(map, Setup::default())
+    }
+
+    fn with_setup(map: Map, mut setup: Setup) -> Self {
+        (setup.map_name, setup.map_hash) = (map.name().to_owned(), map.content_hash());
+        setup.next_map = setup.next_map.as_deref().map(Map::clean_name);
         let mut places = Vec::from_iter(map.pickups().iter().map(|it| it.position));
         places.sort_by(|first, second| first.x.total_cmp(&second.x));
-        Self {
-            map,
-            pickup_places: places.into(),
-            rules,
-            next_map: None,
-            harmless: false,
-            reported_hits: false,
-            seats: None,
-            nav_graph,
-        }
+        Self { map, setup, pickup_places: places.into(), nav_graph: Arc::default() }
     }
 
     /// A match on the built-in map of that name.
@@ -67,46 +59,54 @@ impl Cinderkeep {
 
     #[must_use]
     pub fn with_rules(self, rules: MatchRules) -> Self {
-        Self { rules, ..self }
+        Self { setup: Setup { rules, ..self.setup }, ..self }
     }
 
     /// Sets the name of the map that players are told comes next.
     #[must_use]
     pub fn with_next_map(self, map: &str) -> Self {
-        Self { next_map: Some(Map::clean_name(map)), ..self }
+        Self { setup: Setup { next_map: Some(Map::clean_name(map)), ..self.setup }, ..self }
     }
 
     /// Turns damage off, for measurements: every hit emits a [`Hit`] of no damage, nobody is protected,
     /// hazards do nothing and there are no pickups.
     #[must_use]
     pub fn harmless(self) -> Self {
-        Self { harmless: true, ..self }
+        Self { setup: Setup { harmless: true, ..self.setup }, ..self }
     }
 
     /// Turns on client-side hit detection, for friends who trust each other: a person's shot hits what their
     /// client reports, if the server finds that plausible.
     #[must_use]
     pub fn with_reported_hits(self) -> Self {
-        Self { reported_hits: true, ..self }
+        Self { setup: Setup { reported_hits: true, ..self.setup }, ..self }
     }
 
     /// Sets how many players the room holds, so that no side can take every seat.
     #[must_use]
     pub fn with_seats(self, seats: u32) -> Self {
-        Self { seats: Some(seats), ..self }
+        Self { setup: Setup { seats: Some(seats), ..self.setup }, ..self }
     }
 
     pub fn has_reported_hits(&self) -> bool {
-        self.reported_hits
+        self.setup.reported_hits
+    }
+
+    pub(crate) fn is_harmless(&self) -> bool {
+        self.setup.harmless
+    }
+
+    pub(crate) fn seats(&self) -> Option<u32> {
+        self.setup.seats
     }
 
     pub fn rules(&self) -> MatchRules {
-        self.rules
+        self.setup.rules
     }
 
     /// The sides that players are put on: none in a deathmatch.
     pub fn sides(&self) -> impl Iterator<Item = Team> {
-        (self.mode().sides)(&self.rules, &self.map).into_iter()
+        (self.mode().sides)(&self.setup.rules, &self.map).into_iter()
     }
 
     /// Whether a side wins, rather than a player.
@@ -124,12 +124,12 @@ impl Cinderkeep {
     }
 
     pub(crate) fn mode(&self) -> &'static ModeDefinition {
-        self.rules.mode.definition()
+        self.setup.rules.mode.definition()
     }
 
     /// The name of the map that comes next, if the host has said.
     pub fn next_map(&self) -> Option<&str> {
-        self.next_map.as_deref()
+        self.setup.next_map.as_deref()
     }
 
     pub fn map(&self) -> &Map {
@@ -148,18 +148,7 @@ impl Cinderkeep {
     /// Keeps this map and its navigation graph, and takes every other setting from `current`.
     #[must_use]
     pub fn with_settings_of(self, current: &Self) -> Self {
-        Self {
-            map: self.map,
-            pickup_places: self.pickup_places,
-            nav_graph: self.nav_graph,
-            ..current.clone()
-        }
-    }
-
-    fn with_setup(map: Map, setup: Setup) -> Self {
-        let Setup { rules, harmless, reported_hits, seats, .. } = setup;
-        let next_map = setup.next_map.as_deref().map(Map::clean_name);
-        Self { rules, next_map, harmless, reported_hits, seats, ..Self::on(map) }
+        Self { nav_graph: self.nav_graph, ..Self::with_setup(self.map, current.setup.clone()) }
     }
 
     /// Whether the map has a pickup within `reach` of `place` along each axis.
@@ -237,15 +226,7 @@ impl Game for Cinderkeep {
     }
 
     fn setup(&self) -> Setup {
-        Setup {
-            map_name: self.map.name().to_owned(),
-            map_hash: self.map.content_hash(),
-            rules: self.rules,
-            next_map: self.next_map.clone(),
-            harmless: self.harmless,
-            reported_hits: self.reported_hits,
-            seats: self.seats,
-        }
+        self.setup.clone()
     }
 
     fn from_setup(setup: Setup) -> Result<Self, String> {

@@ -32,13 +32,10 @@ impl MatchRules {
     pub fn standard(mode: Mode) -> Self {
         Self {
             mode,
-            sides: None,
             score_limit: Some(mode.definition().score_limit),
             time_limit_s: Some(match_phases::TIME_LIMIT_S),
             warm_up_s: Some(match_phases::WARM_UP_S),
-            least_players: None,
-            people_against_bots: false,
-            instagib: false,
+            ..Self::default()
         }
     }
 

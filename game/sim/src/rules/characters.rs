@@ -11,7 +11,7 @@ impl Behaviour<Cinderkeep> for Characters {
     type Object = PlayerCharacter;
 
     fn start(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
-        if !context.game().harmless {
+        if !context.game().is_harmless() {
             this.protected_until = context.after(life::PROTECTION_S);
         }
         if context.game().rules().instagib {

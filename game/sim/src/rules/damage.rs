@@ -31,7 +31,7 @@ pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, info
     let damage = if has_fury { damage.saturating_mul(FURY_DAMAGE_FACTOR) } else { damage };
     let damage =
         if enemy.is_some() && context.game().rules().instagib { PlayerCharacter::MAX_HEALTH } else { damage };
-    let damage = if context.game().harmless { 0 } else { damage };
+    let damage = if context.game().is_harmless() { 0 } else { damage };
     let Some(character) =
         context.get_mut(target).filter(|it| !decided && it.health > 0 && !it.is_protected(now))
     else {

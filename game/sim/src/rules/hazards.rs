@@ -16,7 +16,7 @@ impl Behaviour<Cinderkeep> for Hazards {
         if context.game().map().is_open() {
             handle_out_of_bounds(context);
         }
-        if context.game().harmless {
+        if context.game().is_harmless() {
             return;
         }
         let (now, map) = (context.tick(), context.game().map());

@@ -12,7 +12,7 @@ impl Behaviour<Cinderkeep> for Pickups {
     type Object = Pickup;
 
     fn world_loaded(&self, context: &mut Context<'_>) {
-        if context.game().harmless || context.game().rules().instagib {
+        if context.game().is_harmless() || context.game().rules().instagib {
             return;
         }
         for pickup in context.game().map().pickups().to_vec() {

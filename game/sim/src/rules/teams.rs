@@ -53,7 +53,7 @@ impl Cinderkeep {
         let others = people(world).filter(|it| it.chosen_team == team && it.player != player).count();
         self.sides().any(|side| side == team)
             && !self.rules().people_against_bots
-            && (others == 0 || self.seats.is_none_or(|seats| others + 1 < seats as usize))
+            && (others == 0 || self.seats().is_none_or(|seats| others + 1 < seats as usize))
             && others <= people(world).count().div_ceil(self.sides().count())
     }
 
