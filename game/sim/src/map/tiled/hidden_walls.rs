@@ -1,7 +1,7 @@
 //! Finds walls on a hidden layer that nothing on the visible layers shows.
 
 use super::MapReader;
-use super::cells::Bounds;
+use super::cells::{Bounds, Patch};
 use super::layers::{Layer, LayerData};
 use super::marks::LayerRole;
 use crate::{Map, Tile};
@@ -34,11 +34,10 @@ impl<'a> HiddenWalls<'a> {
 
     /// A warning about a tile of `layer` that collides, and looks just like the air beside it.
     pub fn unseen_edge(&self, layer: &Layer) -> Option<String> {
-        let LayerData::Tiles(patch) = &layer.data else { return None };
+        let patch = layer.patch().filter(|_| is_hidden_collision(layer))?;
         let tile = |at: IVec2| self.map.tile(at.x - self.bounds.min.x, at.y - self.bounds.min.y);
         let is_bare = |at: &IVec2| self.bounds.contains(*at) && self.pictures[self.bounds.index(*at)] == 0;
-        let hidden = is_hidden_collision(layer).then(|| patch.painted())?.map(|(at, _)| at);
-        let walls = hidden.filter(|at| tile(*at) != Tile::Empty).filter(is_bare);
+        let walls = patch.painted().map(|(at, _)| at).filter(|at| tile(*at) != Tile::Empty).filter(is_bare);
         let sides =
             walls.flat_map(|at| [IVec2::NEG_Y, IVec2::NEG_X, IVec2::X, IVec2::Y].map(|way| [at, at + way]));
         let mut edges = sides.filter(|it| tile(it[1]) == Tile::Empty).take(MOST_EDGES_COMPARED);
@@ -50,11 +49,8 @@ impl<'a> HiddenWalls<'a> {
 
     fn look_alike(&self, [first, second]: [IVec2; 2]) -> bool {
         self.shown.iter().all(|layer| {
-            let (LayerData::Tiles(patch), offset) = (&layer.data, layer.style.offset.round().as_ivec2())
-            else {
-                return true;
-            };
-            patch.cell(first - offset) == patch.cell(second - offset)
+            let offset = layer.style.offset.round().as_ivec2();
+            layer.patch().is_none_or(|patch| patch.cell(first - offset) == patch.cell(second - offset))
         })
     }
 }
@@ -67,8 +63,7 @@ fn is_hidden_collision(layer: &Layer) -> bool {
 fn pictures(reader: &MapReader<'_>, layer: &Layer) -> impl Iterator<Item = Bounds> {
     let stamps = layer.objects().iter().filter(|it| it.is_decoration());
     let stamps = stamps.map(|it| [it.centre - it.half_extent, it.centre + it.half_extent]);
-    let patch = if let LayerData::Tiles(patch) = &layer.data { Some(patch) } else { None };
-    let large_tiles = patch.into_iter().flat_map(|it| it.painted()).filter_map(|(at, cell)| {
+    let large_tiles = layer.patch().into_iter().flat_map(Patch::painted).filter_map(|(at, cell)| {
         let tile = reader.gids.tile(cell)?;
         let natural = reader.tilesets.stated_size(tile)?;
         let (size, offset) = reader.tilesets.all[tile.tileset].placement(natural, reader.header.tile_pixels);

@@ -73,6 +73,10 @@ pub(super) enum LayerData {
 }
 
 impl Layer {
+    pub fn patch(&self) -> Option<&Patch> {
+        if let LayerData::Tiles(patch) = &self.data { Some(patch) } else { None }
+    }
+
     pub fn objects(&self) -> &[Object] {
         if let LayerData::Objects(objects) = &self.data { objects } else { &[] }
     }
@@ -82,10 +86,7 @@ impl Layer {
     }
 
     pub fn colliding_patch(&self) -> Option<&Patch> {
-        match &self.data {
-            LayerData::Tiles(patch) if self.role != LayerRole::Decoration => Some(patch),
-            _ => None,
-        }
+        self.patch().filter(|_| self.role != LayerRole::Decoration)
     }
 }
 
@@ -149,22 +150,14 @@ impl MapReader<'_> {
                     source.map(|source| LayerData::Image { source, repeat: BVec2::new(x, y) })
                 }
                 _ => {
-                    self.walk(
-                        element,
-                        style,
-                        matches!(label, LayerLabel::Scenery | LayerLabel::Passable),
-                        walk,
-                    );
+                    let is_scenery = matches!(label, LayerLabel::Scenery | LayerLabel::Passable);
+                    self.walk(element, style, is_scenery, walk);
                     None
                 }
             };
-            walk.layers.extend(data.map(|data| Layer {
-                place,
-                style,
-                label,
-                role: LayerRole::Decoration,
-                data,
-            }));
+            if let Some(data) = data {
+                walk.layers.push(Layer { place, style, label, role: LayerRole::Decoration, data });
+            }
         }
     }
 }

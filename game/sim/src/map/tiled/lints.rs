@@ -4,7 +4,7 @@ use super::MapReader;
 use super::cells::Bounds;
 use super::diagnostics::quoted;
 use super::hidden_walls::HiddenWalls;
-use super::layers::{Layer, LayerData};
+use super::layers::Layer;
 use super::marks::{LayerLabel, LayerRole};
 use super::objects::{CLASSES, Object};
 use super::outline::ObjectShape;
@@ -69,11 +69,7 @@ impl MapReader<'_> {
 
     fn mark_on_scenery(&self, map: &Map, bounds: Bounds, layer: &Layer) -> Option<String> {
         let is_fixed_scenery = layer.label == LayerLabel::Scenery && layer.style.parallax == DVec2::ONE;
-        let (LayerData::Tiles(patch), true) =
-            (&layer.data, is_fixed_scenery && layer.role == LayerRole::Decoration)
-        else {
-            return None;
-        };
+        let patch = layer.patch().filter(|_| is_fixed_scenery && layer.role == LayerRole::Decoration)?;
         let is_lost = |(at, cell): &(IVec2, u32)| {
             self.cell_mark(LayerRole::Marked { by_shapes: false }, *cell).is_some()
                 && map.tile(at.x - bounds.min.x, at.y - bounds.min.y) == Tile::Empty
@@ -87,11 +83,10 @@ impl MapReader<'_> {
 
     /// A block that was painted on the wrong layer, or on one whose name is mistyped.
     fn block_on_decoration(&self, layer: &Layer) -> Option<String> {
-        let LayerData::Tiles(patch) = &layer.data else { return None };
         let is_placeholder =
             |cell| self.gids.tile(cell).is_some_and(|it| self.tilesets.all[it.tileset].is_placeholder);
         let is_block = |cell| is_placeholder(cell) && self.cell_mark(layer.role, cell).is_none();
-        let (IVec2 { x, y }, _) = patch.painted().find(|(_, cell)| is_block(*cell))?;
+        let (IVec2 { x, y }, _) = layer.patch()?.painted().find(|(_, cell)| is_block(*cell))?;
         Some(format!(
             "it is decoration, so the block at tile ({x}, {y}) does nothing: \
              erase it, or name the layer solid, platforms or hazards"

@@ -21,6 +21,7 @@ mod tilesets;
 mod unreachable;
 
 use super::{Map, MapContents, MapError, MapSource, Tile};
+use cells::Patch;
 use cinderkeep_engine::glam::IVec2;
 use collision::Collision;
 use diagnostics::Diagnostics;
@@ -28,7 +29,7 @@ use document::Element;
 use files::Files;
 use header::MapHeader;
 use images::Images;
-use layers::{LayerData, of_class};
+use layers::{Layer, of_class};
 use std::path::Path;
 use tilesets::{GidTable, Tilesets};
 
@@ -69,13 +70,8 @@ impl MapReport {
     pub fn of(path: impl AsRef<Path>) -> Result<Self, MapError> {
         let (path, mut files) = (path.as_ref(), Files::new());
         let root = files.document(path, "map").map_err(|it| unparsed(&path.to_string_lossy(), &it))?;
-        Ok(read(
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-            root,
-            path.parent(),
-            files,
-            unreachable::lint,
-        ))
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(read(&name, root, path.parent(), files, unreachable::lint))
     }
 
     /// `name` is for the error.
@@ -153,11 +149,7 @@ impl MapReader<'_> {
         let mut layers = self.layers(&root);
         self.assign_roles(&mut layers);
         drop(root);
-        for layer in &layers {
-            if let LayerData::Tiles(patch) = &layer.data {
-                report.tiles += patch.painted().count();
-            }
-        }
+        report.tiles = layers.iter().filter_map(Layer::patch).flat_map(Patch::painted).count();
         let collision = Collision::read(self, &layers);
         let bounds = self.bounds(&layers, &collision);
         ([report.width, report.height], report.source.corner) =

@@ -1,6 +1,6 @@
 //! The shapes that Tiled's objects have, on a map or as a tile's collision shapes.
 
-use super::document::Element;
+use super::document::{Element, number};
 use cinderkeep_engine::glam::{DAffine2, DVec2};
 use std::f64::consts::FRAC_PI_2;
 use std::rc::Rc;
@@ -44,7 +44,6 @@ impl ObjectShape {
 /// XML lists the points in one attribute, and JSON has an element for each.
 fn points(object: &Element, tag: &'static str) -> Result<Rc<[DVec2]>, String> {
     let point = |pair: &str| {
-        let number = |text: &str| super::document::number(text);
         let point = pair.split_once(',').and_then(|(x, y)| Some(DVec2::new(number(x)?, number(y)?)));
         point.ok_or_else(|| format!("its {tag} has a broken point: draw it again"))
     };

@@ -4,7 +4,7 @@ use super::MapReader;
 use super::cells::{Bounds, FARTHEST};
 use super::collision::Collision;
 use super::layers::{Layer, LayerData};
-use super::marks::{LayerLabel, LayerRole};
+use super::marks::LayerLabel;
 use crate::map::tile_of;
 use crate::{Map, PlayerCharacter, Tile};
 use cinderkeep_engine::glam::{DVec2, IVec2};
@@ -16,14 +16,9 @@ const MAX_NAMED_LAYERS: usize = 5;
 impl MapReader<'_> {
     /// The part of Tiled's plane that becomes the map.
     pub(super) fn bounds(&self, layers: &[Layer], collision: &Collision) -> Bounds {
-        let painted = layers.iter().filter_map(|layer| match &layer.data {
-            LayerData::Tiles(patch)
-                if !patch.cells.is_empty()
-                    && (layer.role != LayerRole::Decoration || self.header.is_infinite) =>
-            {
-                Some(patch.bounds.moved(layer.style.offset.round().as_ivec2()))
-            }
-            _ => None,
+        let painted = layers.iter().filter_map(|layer| {
+            let patch = if self.header.is_infinite { layer.patch() } else { layer.colliding_patch() }?;
+            (!patch.cells.is_empty()).then(|| patch.bounds.moved(layer.style.offset.round().as_ivec2()))
         });
         if self.header.is_infinite {
             // Leave room for the objects that stand on the topmost tiles.
@@ -61,14 +56,14 @@ impl MapReader<'_> {
             }
             None => {
                 let has_passable = layers.iter().any(|it| it.label == LayerLabel::Passable);
+                let also = if has_passable {
+                    ", and remove any custom property that turns its collision off"
+                } else {
+                    ""
+                };
                 self.diagnostics.problem(format!(
-                    "it has no solid layer (it has {}): name the layer of floors and walls \"solid\"{}",
-                    likely_layers(layers),
-                    if has_passable {
-                        ", and remove any custom property that turns its collision off"
-                    } else {
-                        ""
-                    },
+                    "it has no solid layer (it has {}): name the layer of floors and walls \"solid\"{also}",
+                    likely_layers(layers)
                 ));
             }
         }

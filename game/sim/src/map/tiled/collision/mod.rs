@@ -187,22 +187,15 @@ impl Collision {
             if *mark == Mark::SolidAndHarmful {
                 warn(at, HARMLESS);
             }
-            for (cell, mask) in cells {
-                grid.paint(
-                    at + cell,
-                    CellContent { mask: *mask, mark: *mark, layer: index },
-                    &mut this.masks,
-                );
+            for &(cell, mask) in cells {
+                grid.paint(at + cell, CellContent { mask, mark: *mark, layer: index }, &mut this.masks);
             }
             Ok::<_, String>(())
         };
         for (at, cell) in layer.colliding_patch().into_iter().flat_map(Patch::painted) {
-            found
-                .tiles
-                .get(&cell)
-                .into_iter()
-                .flatten()
-                .try_for_each(|coverage| paint(self, coverage, at))?;
+            if let Some(Some(coverage)) = found.tiles.get(&cell) {
+                paint(self, coverage, at)?;
+            }
         }
         for (mark, region, own) in &found.objects {
             let mut coverage = self.coverage(*mark, region, bounds)?;

@@ -3,6 +3,7 @@
 use super::regions::fills_its_cell;
 use crate::map::limits::SPRITES;
 use crate::map::tiled::MapReader;
+use crate::map::tiled::cells::GID;
 use crate::map::tiled::layers::{Layer, LayerData};
 use crate::map::tiled::marks::{LayerLabel, LayerRole, Mark};
 use crate::map::tiled::objects::Object;
@@ -32,7 +33,7 @@ impl MapReader<'_> {
         let used: Vec<_> = layers.iter().map(Layer::distinct_cells).collect();
         let solid_layers = || layers.iter().filter(|it| it.is_labelled_solid());
         // Objects often only add to the shapes of tiles, whereas a solid tile layer is complete.
-        let by_shapes = !solid_layers().any(|it| matches!(it.data, LayerData::Tiles(_)));
+        let by_shapes = !solid_layers().any(|it| it.patch().is_some());
         let mut has_solid = !by_shapes || solid_layers().any(|it| !it.objects().is_empty());
         for (layer, used) in layers.iter_mut().zip(&used) {
             layer.role = match layer.label {
@@ -113,12 +114,10 @@ impl Layer {
     /// It stops at as many as a map may draw.
     fn distinct_cells(&self) -> BTreeSet<u32> {
         let mut cells = BTreeSet::new();
-        if let LayerData::Tiles(patch) = &self.data {
-            let runs = patch.cells.chunk_by(PartialEq::eq).map(|run| run[0] & crate::map::tiled::cells::GID);
-            for cell in runs.filter(|it| *it != 0) {
-                if cells.insert(cell) && cells.len() == SPRITES {
-                    break;
-                }
+        let runs = self.patch().into_iter().flat_map(|patch| patch.cells.chunk_by(PartialEq::eq));
+        for cell in runs.map(|run| run[0] & GID).filter(|it| *it != 0) {
+            if cells.insert(cell) && cells.len() == SPRITES {
+                break;
             }
         }
         cells
