@@ -21,15 +21,13 @@ impl Behaviour<Cinderkeep> for Carrying {
         let (mut grabs, mut throws) = (Few::new(), Few::new());
         for (_, character) in context.world().iter::<PlayerCharacter>() {
             let input = controls(context, character.owner);
-            let acts = input.grab.pressed && !character.has_fallen_out(context.game().map());
-            match acts.then(|| Prop::held_by(context.world(), character.owner)) {
-                Some(Some((prop, _))) => throws.push((
-                    prop,
-                    character.owner,
-                    (input.aim - character.muzzle()).normalize_or(Vec2::X),
-                )),
-                Some(None) => grabs.extend(input.reach_for.and_then(|reach| grab(context, character, reach))),
-                None => {}
+            if !input.grab.pressed || character.has_fallen_out(context.game().map()) {
+                continue;
+            }
+            if let Some((prop, _)) = Prop::held_by(context.world(), character.owner) {
+                throws.push((prop, character.owner, (input.aim - character.muzzle()).normalize_or(Vec2::X)));
+            } else {
+                grabs.extend(input.reach_for.and_then(|reach| grab(context, character, reach)));
             }
         }
         let (now, fresh_until) = (context.tick(), context.after(FRESH_S));

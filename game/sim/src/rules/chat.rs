@@ -32,7 +32,7 @@ impl ChatRelay {
             (None, Some((_, session))) => (session.nickname, Some(session.team)),
             (None, None) => return None,
         };
-        let team = team.filter(|_| said.team_only && context.game().sides().next().is_some());
+        let team = team.filter(|_| said.team_only && context.game().is_team_game());
         let side = world.iter::<PlayerSession>().filter(|(_, it)| Some(it.team) == team);
         let teammates = Vec::from_iter(side.map(|(_, it)| it.player));
         let cut: String = sanitize(&said.text).chars().take(Say::MAX_CHARACTERS).collect();

@@ -1,6 +1,6 @@
 //! Warm-up, limits and the result.
 
-use super::{Context, despawn_all, mechanism, pickups, resuming};
+use super::{Context, despawn_all, mechanism, pickups, resuming, sessions::people};
 use crate::state::KegRespawn;
 use crate::tuning::match_phases::{OVERTIME_S, RESULT_S};
 use crate::{Cinderkeep, MatchState, Outcome, Phase, PlayerCharacter, PlayerSession, Prop, WeaponKind};
@@ -37,8 +37,10 @@ impl Behaviour<Cinderkeep> for MatchPhases {
                 let (best, leader) = current_leader(context, this);
                 let won = rules.score_limit.is_some_and(|limit| i64::from(best) >= limit.into());
                 // A quick match ends when no opponent is left. The next one waits for more people.
-                let is_abandoned =
-                    rules.least_players.is_some_and(|least| people(context) < least.min(2) as usize);
+                // Players who are away count, since they may return.
+                let is_abandoned = rules
+                    .least_players
+                    .is_some_and(|least| people(context.world()).count() < least.min(2) as usize);
                 let (is_level, has_run_out) = (leader == Outcome::Draw, this.has_run_out(context.tick()));
                 if has_run_out && is_level && context.game().mode().has_overtime && !this.is_overtime {
                     (this.is_overtime, this.ends_at) = (true, Some(context.after(OVERTIME_S)));
@@ -55,11 +57,6 @@ impl Behaviour<Cinderkeep> for MatchPhases {
 fn in_play(context: &Context<'_>) -> MatchState {
     let ends_at = context.game().rules().time_limit_s.map(|seconds| context.after(seconds as f32));
     MatchState { phase: Phase::Playing, ends_at, ..MatchState::default() }
-}
-
-/// Players who are away count, since they may return.
-fn people(context: &Context<'_>) -> usize {
-    context.world().iter::<PlayerSession>().filter(|(_, it)| !it.is_bot).count()
 }
 
 /// The best score, and who would win now.

@@ -111,6 +111,12 @@ pub(crate) fn ids_where<T: Networked>(context: &Context<'_>, matches: impl Fn(&T
     context.world().iter().filter(|(_, it)| matches(it)).map(|(id, _)| id).collect()
 }
 
+fn despawn_owned_by<T: Networked>(context: &mut Context<'_>, player: PlayerId) {
+    if let Some((id, _)) = context.world().owned_by::<T>(player) {
+        context.despawn(id);
+    }
+}
+
 pub(crate) fn despawn_all<T: Networked>(context: &mut Context<'_>) {
     ids_where(context, |_: &T| true).into_iter().for_each(|id| context.despawn(id));
 }

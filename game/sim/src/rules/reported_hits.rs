@@ -3,7 +3,7 @@
 //! A report must name a shot that the server fired itself, which enforces the rate of fire and the heat. The
 //! server recomputes that shot's rays, which enforces walls and range.
 
-use super::{Context, Few, hitscan};
+use super::{Context, Few, hitscan, sessions::people};
 use crate::state::{Footprint, OpenShot, OpenShots, Trail};
 use crate::tuning::reported_hits::*;
 use crate::{Cinderkeep, HitReport, HitscanHit, PlayerCharacter, PlayerSession, Shot};
@@ -16,8 +16,7 @@ impl Behaviour<Cinderkeep> for ShotHistory {
     type Object = OpenShots;
 
     fn world_loaded(&self, context: &mut Context<'_>) {
-        let people = context.world().iter::<PlayerSession>().filter(|(_, it)| !it.is_bot);
-        for player in people.map(|(_, it)| it.player).collect::<Vec<_>>() {
+        for player in people(context.world()).map(|it| it.player).collect::<Vec<_>>() {
             self.player_joined(context, player, "");
         }
     }
@@ -40,12 +39,8 @@ impl Behaviour<Cinderkeep> for ShotHistory {
             context.events().find(|shot: &Shot| shot.shooter == this.shooter)
             && let Some((_, shooter)) = context.world().owned_by(this.shooter)
         {
-            let _ = this.shots.push(OpenShot {
-                tick: now,
-                weapon,
-                origin,
-                aim: hitscan::aim_of(context, shooter),
-            });
+            let aim = hitscan::aim_of(context, shooter);
+            let _ = this.shots.push(OpenShot { tick: now, weapon, origin, aim });
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Spawns characters, away from enemies.
 
-use super::{Context, Few, resuming, sessions::session_of};
+use super::{Context, Few, despawn_owned_by, resuming, sessions::session_of};
+use crate::state::ResumePoint;
 use crate::tuning::{life, view};
 use crate::{Cinderkeep, Map, MatchState, PlayerCharacter, PlayerSession, Respawn, Team};
 use cinderkeep_engine::{Behaviour, PlayerId, Random, Vec2};
@@ -59,7 +60,7 @@ impl Behaviour<Cinderkeep> for Respawns {
             session.spawn_place = Some(position);
             if session.respawn_at <= Some(now) {
                 let character = PlayerCharacter::new(id, session, position);
-                resuming::forget(context, character.owner);
+                despawn_owned_by::<ResumePoint>(context, character.owner);
                 context.spawn(character);
             }
         }

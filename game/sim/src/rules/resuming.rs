@@ -33,9 +33,3 @@ pub(super) fn is_resuming_play(context: &Context<'_>) -> bool {
 pub(super) fn place_of(context: &Context<'_>, player: PlayerId) -> Option<Vec2> {
     context.world().owned_by::<ResumePoint>(player)?.1.position
 }
-
-pub(super) fn forget(context: &mut Context<'_>, player: PlayerId) {
-    if let Some((point, _)) = context.world().owned_by::<ResumePoint>(player) {
-        context.despawn(point);
-    }
-}

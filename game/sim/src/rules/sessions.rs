@@ -1,6 +1,7 @@
 //! Joining, leaving, and choosing a name and a colour.
 
-use super::{Context, nicknames, resuming};
+use super::{Context, despawn_owned_by, nicknames};
+use crate::state::ResumePoint;
 use crate::{
     BecameSpectator, ChooseColour, Cinderkeep, Nickname, PlayerCharacter, PlayerSession, Rename, Team,
 };
@@ -32,9 +33,7 @@ impl Behaviour<Cinderkeep> for Sessions {
         if let Some(session) = session_of(context, player) {
             (session.is_away, session.respawn_at, session.spawn_place) = (true, None, None);
         }
-        if let Some((character, _)) = context.world().owned_by::<PlayerCharacter>(player) {
-            context.despawn(character);
-        }
+        despawn_owned_by::<PlayerCharacter>(context, player);
     }
 
     fn player_back(&self, context: &mut Context<'_>, player: PlayerId) {
@@ -53,10 +52,8 @@ impl Behaviour<Cinderkeep> for Sessions {
 
     /// The character requires the session, and so is despawned with it.
     fn player_left(&self, context: &mut Context<'_>, player: PlayerId) {
-        resuming::forget(context, player);
-        if let Some((session, _)) = context.world().owned_by::<PlayerSession>(player) {
-            context.despawn(session);
-        }
+        despawn_owned_by::<ResumePoint>(context, player);
+        despawn_owned_by::<PlayerSession>(context, player);
     }
 }
 
@@ -109,6 +106,11 @@ pub(super) fn rename(context: &mut Context<'_>, player: PlayerId, wanted: Rename
 pub fn nickname_for(world: &World, player: PlayerId, wanted: &str) -> Nickname {
     let others = world.iter::<PlayerSession>().filter(|(_, session)| session.player != player);
     nicknames::choose(wanted, others.map(|(_, session)| &*session.nickname))
+}
+
+/// The players who are not bots, whether or not they are away.
+pub(crate) fn people(world: &World) -> impl Iterator<Item = &PlayerSession> {
+    world.iter::<PlayerSession>().map(|(_, it)| it).filter(|it| !it.is_bot)
 }
 
 pub(crate) fn session_of<'a>(

@@ -74,11 +74,9 @@ pub(super) fn deal_damage(context: &mut Context<'_>) {
             };
             victim.knock_back(attacker.sword_push() * KNOCKBACK_TILES_PER_S);
             let point = victim.nearest_point(origin);
-            hurt(
-                context,
-                target,
-                DamageInfo { attacker: Some(owner), cause: Cause::Sword, point, direction, damage: DAMAGE },
-            );
+            let info =
+                DamageInfo { attacker: Some(owner), cause: Cause::Sword, point, direction, damage: DAMAGE };
+            hurt(context, target, info);
         }
     }
 }

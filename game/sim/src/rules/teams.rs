@@ -1,6 +1,7 @@
 //! Puts players on the sides that they choose, and balances the sides with the others.
 
-use super::{Context, Few, damage, sessions::session_of};
+use super::sessions::{people, session_of};
+use super::{Context, Few, damage, despawn_owned_by};
 use crate::{ChooseTeam, Cinderkeep, MatchState, PlayerCharacter, PlayerSession, Team};
 use cinderkeep_engine::{Behaviour, PlayerId, Ref, World};
 
@@ -24,9 +25,7 @@ impl Behaviour<Cinderkeep> for Teams {
                 session.team = team;
                 let player = session.player;
                 // The character respawns at once, in its new colours and away from its old side.
-                if let Some((character, _)) = context.world().owned_by::<PlayerCharacter>(player) {
-                    context.despawn(character);
-                }
+                despawn_owned_by::<PlayerCharacter>(context, player);
             }
         }
     }
@@ -72,10 +71,6 @@ impl Cinderkeep {
             false => self.sides().find(|side| *side == session.chosen_team),
         }
     }
-}
-
-fn people(world: &World) -> impl Iterator<Item = &PlayerSession> {
-    world.iter::<PlayerSession>().map(|(_, it)| it).filter(|it| !it.is_bot)
 }
 
 /// First all who belong on a fixed side, then all who have no side, and then one at a time to even the sides.

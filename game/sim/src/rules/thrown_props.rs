@@ -23,12 +23,9 @@ impl Behaviour<Cinderkeep> for ThrownProps {
         let (centre, way, half_size) = (this.motion.position, velocity.normalize(), this.kind.half_size());
         // Rays from its middle and its flanks, since a shape cast that begins in contact allocates.
         // They are long enough for a corner, which touches a body's box before the rays reach its capsule.
+        let length = 2.0 * half_size + velocity.length() * context.dt();
         let met = [0.0, -1.0, 1.0].into_iter().find_map(|flank| {
-            let ray = Ray::new(
-                centre + way.perp() * flank * half_size,
-                way,
-                2.0 * half_size + velocity.length() * context.dt(),
-            );
+            let ray = Ray::new(centre + way.perp() * flank * half_size, way, length);
             first_enemy(context, (thrower, team), ray, |_| true)
         });
         if let Some((target, point)) =
@@ -37,11 +34,9 @@ impl Behaviour<Cinderkeep> for ThrownProps {
             this.hurts_until = now;
             this.light(thrower, now);
             let (direction, damage) = (Angle::of(way), (THROW_DAMAGE * this.kind.mass()).round() as u8);
-            hurt(
-                context,
-                target,
-                DamageInfo { attacker: Some(thrower), cause: Cause::ThrownProp, point, direction, damage },
-            );
+            let info =
+                DamageInfo { attacker: Some(thrower), cause: Cause::ThrownProp, point, direction, damage };
+            hurt(context, target, info);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Survival, SurvivalPhase, watching};
 use crate::modes::ModeRules;
-use crate::rules::{Context, despawn_all, hazards, ids_where, match_phases, scores};
+use crate::rules::{Context, despawn_all, hazards, ids_where, match_phases, scores, sessions::people};
 use crate::tuning::{
     hazard::GRACE_TILES,
     life::{EARLY_RESPAWN_S, RESPAWN_S},
@@ -91,8 +91,8 @@ fn outcome_if_uncontested(players: impl Iterator<Item = (PlayerId, Team)>) -> Op
 
 /// The lava then comes at once, so that people do not wait long for bots.
 fn are_all_people_watching(world: &World) -> bool {
-    let mut people = world.iter::<PlayerSession>().filter(|(_, it)| !it.is_bot && !it.is_away).peekable();
-    people.peek().is_some() && people.all(|(_, it)| it.respawn_at.is_some())
+    let mut present = people(world).filter(|it| !it.is_away).peekable();
+    present.peek().is_some() && present.all(|it| it.respawn_at.is_some())
 }
 
 /// A player's own score is the number of rounds that they have survived.

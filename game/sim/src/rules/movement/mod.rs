@@ -50,29 +50,16 @@ pub(crate) struct CharacterBody {
 
 impl CharacterBody {
     pub fn of(character: &PlayerCharacter) -> Self {
-        let PlayerCharacter {
-            position,
-            velocity,
-            grounded,
-            air_jumps,
-            flung,
-            has_momentum,
-            hook,
-            coyote_until,
-            jump_wanted_until,
-            ..
-        } = *character;
-        let anchor = if let Hook::OnStone { anchor } = hook { Some(anchor) } else { None };
         Self {
-            position,
-            velocity,
-            grounded,
-            air_jumps,
-            flung,
-            has_momentum,
-            anchor,
-            coyote_until,
-            jump_wanted_until,
+            position: character.position,
+            velocity: character.velocity,
+            grounded: character.grounded,
+            air_jumps: character.air_jumps,
+            flung: character.flung,
+            has_momentum: character.has_momentum,
+            anchor: if let Hook::OnStone { anchor } = character.hook { Some(anchor) } else { None },
+            coyote_until: character.coyote_until,
+            jump_wanted_until: character.jump_wanted_until,
         }
     }
 
