@@ -21,7 +21,7 @@ mod swing;
 pub(crate) mod throws;
 
 pub(crate) use nav::{NavGoal, NavGraph};
-pub(crate) use plan::{BotPlan, HuntPlan};
+pub(crate) use plan::{AddGoal, BotPlan, HuntPlan};
 pub use skill::Skill;
 
 use crate::map::Platforms;
@@ -111,7 +111,8 @@ impl Bot {
         world: &'a World,
         me: PlayerId,
     ) -> Option<&'a PlayerCharacter> {
-        if self.map_hash.replace(game.nav_graph().map_hash) != Some(game.nav_graph().map_hash) {
+        let map_hash = game.map().content_hash();
+        if self.map_hash.replace(map_hash) != Some(map_hash) {
             self.search = PathSearch::new(game.nav_graph());
             (self.local, self.life, self.patrol) = Default::default();
             self.patrol.move_to(game.nav_graph());

@@ -4,16 +4,12 @@ use super::{BotContext, NavGoal};
 use crate::tuning::bot::planner::HUNT_S;
 use cinderkeep_engine::{Random, Vec2};
 
+pub(crate) type AddGoal<'a> = &'a mut dyn FnMut(NavGoal);
+
 /// How bots try to win a mode. Fighting, dodging, pickups and patrols are the same in all.
 pub(crate) trait BotPlan: Sync {
     /// Calls `add` with each place that is worth going to. By its skill, a bot `is_eager` for only part of the time.
-    fn add_nav_goals(
-        &self,
-        context: &BotContext<'_>,
-        is_eager: bool,
-        random: &mut Random,
-        add: &mut dyn FnMut(NavGoal),
-    );
+    fn add_nav_goals(&self, context: &BotContext<'_>, is_eager: bool, random: &mut Random, add: AddGoal<'_>);
 
     /// The point to patrol toward on a map so large that the bot has only a local graph.
     fn heading(&self, context: &BotContext<'_>) -> Option<Vec2>;
@@ -42,13 +38,7 @@ pub(crate) trait BotPlan: Sync {
 pub(crate) struct HuntPlan;
 
 impl BotPlan for HuntPlan {
-    fn add_nav_goals(
-        &self,
-        context: &BotContext<'_>,
-        is_eager: bool,
-        _: &mut Random,
-        add: &mut dyn FnMut(NavGoal),
-    ) {
+    fn add_nav_goals(&self, context: &BotContext<'_>, is_eager: bool, _: &mut Random, add: AddGoal<'_>) {
         if is_eager {
             let nodes = context.enemies().filter_map(|(_, it)| context.graph.nodes.below(it.position));
             nodes.for_each(|node| add(NavGoal { node, cost_s: HUNT_S }));

@@ -34,11 +34,9 @@ impl Planner {
     ) {
         let graph = context.graph;
         self.update_timers(context, random);
-        let was_carrying = std::mem::replace(
-            &mut self.was_carrying,
-            context.game.is_carrier(context.world, context.me.owner),
-        );
-        let is_new = threats.is_new || was_carrying != self.was_carrying;
+        let is_carrying = context.game.is_carrier(context.world, context.me.owner);
+        let is_new = threats.is_new || is_carrying != self.was_carrying;
+        self.was_carrying = is_carrying;
         // While leaving, replan only for a firebomb, or a prop that the bot keeps losing would hold it here.
         if is_new && !self.must_leave() || threats.is_new && threats.danger.is_some() {
             self.invalidate();

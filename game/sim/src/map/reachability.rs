@@ -103,8 +103,8 @@ impl<'a> Reachability<'a> {
 
     /// Whether any part of a character can be at `point`.
     pub fn includes(&self, point: Vec2) -> bool {
-        let feet = (0..BODY_NODES).filter_map(|below| self.index(node_at(point) + IVec2::Y * below));
-        feet.into_iter().any(|it| self.ranges[it].is_some())
+        let mut feet = (0..BODY_NODES).filter_map(|below| self.index(node_at(point) + IVec2::Y * below));
+        feet.any(|it| self.ranges[it].is_some())
     }
 
     fn index(&self, node: IVec2) -> Option<usize> {

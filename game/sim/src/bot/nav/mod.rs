@@ -52,7 +52,6 @@ impl NavEdge {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NavGraph {
-    pub(super) map_hash: u64,
     /// Whether it covers the whole map.
     pub(super) is_whole: bool,
     pub nodes: NavNodes,
@@ -69,9 +68,9 @@ pub(crate) struct NavGraph {
 impl NavGraph {
     /// The graph of the whole map, or an empty one if that is too much work.
     pub fn build(map: &Map) -> Self {
-        let whole = GraphBuilder::of_whole(map, MAX_NODES)
-            .and_then(|mut builder| builder.work_until(map, MAX_EFFORT).then(|| builder.finish(map)));
-        Self { map_hash: map.content_hash(), ..whole.unwrap_or_default() }
+        GraphBuilder::of_whole(map, MAX_NODES)
+            .and_then(|mut builder| builder.work_until(map, MAX_EFFORT).then(|| builder.finish(map)))
+            .unwrap_or_default()
     }
 
     fn new(map: &Map, nodes: NavNodes, edges_in: Vec<Vec<NavEdge>>, is_whole: bool) -> Self {
@@ -92,7 +91,7 @@ impl NavGraph {
             near.filter(|at| is_throw_spot(map, nodes[*at], goal)).collect()
         };
         let throw_spots = map.goals().iter().map(spots_of).collect();
-        Self { is_whole, nodes, edges_in, region_sizes, waypoints, throw_spots, ..Self::default() }
+        Self { is_whole, nodes, edges_in, region_sizes, waypoints, throw_spots }
     }
 }
 

@@ -98,8 +98,8 @@ impl NavNodes {
     }
 
     fn is_sloped(&self, node: NavNode) -> bool {
-        let beside = [node.wrapping_sub(1), node + 1].into_iter().filter(|it| self.floors[node].contains(it));
-        beside.into_iter().any(|it| self[it].y != self[node].y)
+        let beside = [node.wrapping_sub(1), node + 1];
+        beside.into_iter().any(|it| self.floors[node].contains(&it) && self[it].y != self[node].y)
     }
 
     /// The first node below `position`, whatever is in between.

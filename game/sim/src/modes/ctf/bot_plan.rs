@@ -2,7 +2,7 @@
 
 use super::{Flag, FlagState};
 use crate::PlayerSession;
-use crate::bot::{BotContext, BotPlan, NavGoal};
+use crate::bot::{AddGoal, BotContext, BotPlan, NavGoal};
 use crate::tuning::{bot::ctf::*, movement::RUN_TILES_PER_S};
 use cinderkeep_engine::{Random, Vec2};
 
@@ -16,13 +16,7 @@ enum Task {
 }
 
 impl BotPlan for CtfPlan {
-    fn add_nav_goals(
-        &self,
-        context: &BotContext<'_>,
-        _: bool,
-        random: &mut Random,
-        add: &mut dyn FnMut(NavGoal),
-    ) {
+    fn add_nav_goals(&self, context: &BotContext<'_>, _: bool, random: &mut Random, add: AddGoal<'_>) {
         let mut add_at = |position: Vec2, cost_s: f32| {
             // Without this, a far objective would lose to every fight and pickup on the way.
             let direct_s = position.distance(context.me.position) / RUN_TILES_PER_S;

@@ -1,7 +1,7 @@
 //! Where a bot goes to score: to a loose prop, and then to a spot that it can throw from.
 
 use crate::bot::throws::{throw_direction, tiles_to};
-use crate::bot::{BotContext, BotPlan, NavGoal};
+use crate::bot::{AddGoal, BotContext, BotPlan, NavGoal};
 use crate::tuning::bot::goals::*;
 use crate::{Few, Goal, PlayerCharacter, Prop};
 use cinderkeep_engine::{Random, Vec2};
@@ -9,13 +9,7 @@ use cinderkeep_engine::{Random, Vec2};
 pub(super) struct GoalsPlan;
 
 impl BotPlan for GoalsPlan {
-    fn add_nav_goals(
-        &self,
-        context: &BotContext<'_>,
-        is_eager: bool,
-        _: &mut Random,
-        add: &mut dyn FnMut(NavGoal),
-    ) {
+    fn add_nav_goals(&self, context: &BotContext<'_>, is_eager: bool, _: &mut Random, add: AddGoal<'_>) {
         let (graph, target_goals) = (context.graph, target_goals(context).collect::<Few<_>>());
         if context.held_prop.is_some() {
             let throw_spots = target_goals.iter().flat_map(|(index, _)| &graph.throw_spots[*index]);

@@ -1,20 +1,14 @@
 //! Bots hunt, and climb away from the lava.
 
 use super::Survival;
-use crate::bot::{BotContext, BotPlan, HuntPlan, NavGoal};
+use crate::bot::{AddGoal, BotContext, BotPlan, HuntPlan, NavGoal};
 use crate::tuning::bot::survival::*;
 use cinderkeep_engine::{Random, Vec2};
 
 pub(super) struct SurvivalPlan;
 
 impl BotPlan for SurvivalPlan {
-    fn add_nav_goals(
-        &self,
-        context: &BotContext<'_>,
-        is_eager: bool,
-        random: &mut Random,
-        add: &mut dyn FnMut(NavGoal),
-    ) {
+    fn add_nav_goals(&self, context: &BotContext<'_>, is_eager: bool, random: &mut Random, add: AddGoal<'_>) {
         let (graph, position) = (context.graph, context.me.position);
         if !is_lava_within(context, position, FLEE_TILES) {
             return HuntPlan.add_nav_goals(context, is_eager, random, add);
