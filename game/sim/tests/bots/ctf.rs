@@ -44,7 +44,7 @@ fn benchmark_each_side_wins_from_40_to_60_percent_on_every_map() {
         let outcome = |seed| {
             let mut sim = BotMatch::of(&game, 60, &[Skill::Normal; 6], seed);
             assert!(sim.play_until(600.0, |sim| MatchState::is_decided(sim.arena.server.world())));
-            MatchState::of(sim.arena.server.world()).unwrap().outcome.unwrap()
+            sim.arena.match_state().outcome.unwrap()
         };
         let outcomes = Vec::from_iter((0..200).map(outcome));
         let wins = [Team::Red, Team::Blue]

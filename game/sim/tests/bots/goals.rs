@@ -4,9 +4,7 @@ use crate::arena::*;
 use crate::bot_match::*;
 use crate::stuck::{STUCK_S, longest_stuck};
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::{
-    Cinderkeep, Input, MatchRules, MatchState, Mode, Prop, PropKind, Reach, Skill, Team, WeaponKind,
-};
+use cinderkeep_sim::{Cinderkeep, Input, MatchRules, Mode, Prop, PropKind, Reach, Skill, Team, WeaponKind};
 use std::sync::LazyLock;
 
 /// A match that never ends. Its copies share one navigation graph.
@@ -15,10 +13,6 @@ static COURT: LazyLock<Cinderkeep> = LazyLock::new(|| {
         .unwrap()
         .with_rules(MatchRules { mode: Mode::Goals, ..MatchRules::default() })
 });
-
-fn scores(sim: &BotMatch) -> [i32; Team::SIDES.len()] {
-    MatchState::of(sim.arena.server.world()).unwrap().scores
-}
 
 fn held_prop(sim: &BotMatch, player: usize) -> Option<Prop> {
     Prop::held_by(sim.arena.server.world(), sim.arena.id(player)).map(|(_, prop)| *prop)
@@ -45,9 +39,18 @@ fn with_two_to_eight_bots_every_side_scores_and_is_scored_against() {
         sim.play(120.0, |_| {});
         let against =
             Team::SIDES.map(|side| sim.arena.events.goals.iter().filter(|it| it.against == side).count());
-        println!("{bots} bots at {hz} Hz, in two minutes: {:?} for, {against:?} against", scores(&sim));
+        println!(
+            "{bots} bots at {hz} Hz, in two minutes: {:?} for, {against:?} against",
+            sim.arena.match_state().scores
+        );
         assert!(
-            scores(&sim).iter().zip(against).take(bots).all(|(scored, against)| *scored >= 3 && against > 0)
+            sim.arena
+                .match_state()
+                .scores
+                .iter()
+                .zip(against)
+                .take(bots)
+                .all(|(scored, against)| *scored >= 3 && against > 0)
         );
     }
 }
@@ -69,7 +72,7 @@ fn hard_beats_easy_at_goals_from_either_end() {
         let (mut skills, hard) = ([Skill::Easy; 2], *seed as usize % 2);
         skills[hard] = Skill::Hard;
         let mut sim = BotMatch::of(&COURT, 60, &skills, *seed);
-        assert!(sim.play_until(180.0, |sim| scores(sim).contains(&10)), "nobody won");
+        assert!(sim.play_until(180.0, |sim| sim.arena.match_state().scores.contains(&10)), "nobody won");
         sim.arena.session(hard).score == 10
     };
     let wins = (0..10).filter(is_won).count();
@@ -106,7 +109,7 @@ fn a_bot_that_holds_a_prop_inside_a_goal_steps_out_to_score() {
     sim.arena.place(0, 52.5, 24.0);
     sim.arena.server.edit(|context| context.get_mut(id).unwrap().motion.position = Vec2::new(53.0, 22.0));
     assert!(sim.play_until(4.0, |sim| sim.arena.server.world().get(id).unwrap().returns > 0));
-    assert_eq!(scores(&sim), [1, 0, 0, 0]);
+    assert_eq!(sim.arena.match_state().scores, [1, 0, 0, 0]);
 }
 
 #[test]

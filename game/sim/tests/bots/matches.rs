@@ -3,7 +3,7 @@
 use crate::arena::*;
 use crate::bot_match::*;
 use crate::stuck::{STUCK_S, StuckTimer, longest_stuck};
-use cinderkeep_sim::{Cause, Cinderkeep, MatchRules, MatchState, Mode, Skill, WeaponKind};
+use cinderkeep_sim::{Cause, Cinderkeep, MatchRules, Mode, Skill, WeaponKind};
 
 /// A match of two bots of each skill, or six on a large map, in which none may be stuck and fights must happen.
 fn active_match(game: &Cinderkeep, hz: u32, minutes: f32) -> Events {
@@ -55,7 +55,7 @@ fn in_a_team_match_both_sides_score_and_no_bot_is_stuck() {
     let game = keep().with_rules(MatchRules { mode: Mode::Teams, ..MatchRules::default() });
     let mut sim = BotMatch::of(&game, 60, &[Skill::Normal; 6], 1);
     assert!(longest_stuck(&mut sim, 6, 120.0).longest_s <= STUCK_S);
-    let match_state = MatchState::of(sim.arena.server.world()).unwrap();
+    let match_state = sim.arena.match_state();
     assert!(match_state.scores[0].min(match_state.scores[1]) >= 10, "{match_state:?}");
 }
 

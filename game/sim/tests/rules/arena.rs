@@ -2,8 +2,8 @@
 
 use cinderkeep_engine::{Axis, Button, PlayerId, Server, ServerConfig, Stage, TickRate, Vec2, Watch};
 use cinderkeep_sim::{
-    Blast, Cinderkeep, FlagEvent, FuryAnnounced, Hit, HookImpact, Input, KegBlast, Kill, Map,
-    PlayerCharacter, PlayerSession, Scored, Shot,
+    Blast, Cause, Cinderkeep, FlagEvent, FuryAnnounced, Hit, HookImpact, Input, KegBlast, Kill, Map,
+    MatchState, PlayerCharacter, PlayerSession, Scored, Shot,
 };
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -170,6 +170,15 @@ impl Arena {
 
     pub fn session(&self, player: usize) -> &PlayerSession {
         self.server.world().owned_by(self.id(player)).unwrap().1
+    }
+
+    pub fn match_state(&self) -> MatchState {
+        *MatchState::of(self.server.world()).unwrap()
+    }
+
+    /// The killer and the cause of the first death.
+    pub fn first_kill(&self) -> (Option<PlayerId>, Cause) {
+        (self.events.kills[0].killer, self.events.kills[0].cause)
     }
 
     pub fn alive(&self, player: usize) -> Option<&PlayerCharacter> {

@@ -4,7 +4,7 @@ use crate::arena::*;
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::FlagEventKind::*;
 use cinderkeep_sim::tuning::{ctf::*, match_phases::OVERTIME_S};
-use cinderkeep_sim::{Flag, FlagEventKind, FlagState, MatchRules, MatchState, Mode, Outcome, Phase, Team};
+use cinderkeep_sim::{Flag, FlagEventKind, FlagState, MatchRules, Mode, Outcome, Phase, Team};
 
 const RED_X: f32 = 10.0;
 const BLUE_X: f32 = 50.0;
@@ -43,10 +43,6 @@ fn flag(arena: &Arena, team: Team) -> Flag {
     *Flag::all(arena.server.world()).find(|it| it.team == team).unwrap()
 }
 
-fn match_state(arena: &Arena) -> MatchState {
-    *MatchState::of(arena.server.world()).unwrap()
-}
-
 #[test]
 fn a_flag_that_is_carried_to_the_own_stand_scores_and_goes_back() {
     let mut arena = two_sides(MatchRules::default(), 60);
@@ -54,7 +50,7 @@ fn a_flag_that_is_carried_to_the_own_stand_scores_and_goes_back() {
     assert_eq!(flag(&arena, Team::Blue).carrier(), Some(arena.id(RED)));
     assert_eq!(flag(&arena, Team::Blue).position(), arena.character(RED).position);
     visit(&mut arena, RED, &[RED_X, RED_X]);
-    assert_eq!((kinds(&arena), match_state(&arena).scores), (vec![Taken, Captured], [1, 0, 0, 0]));
+    assert_eq!((kinds(&arena), arena.match_state().scores), (vec![Taken, Captured], [1, 0, 0, 0]));
     assert_eq!(
         (flag(&arena, Team::Blue).state, arena.session(RED).score),
         (FlagState::AtStand, CAPTURE_SCORE)
@@ -68,7 +64,7 @@ fn nothing_scores_until_the_own_flag_is_back() {
     visit(&mut arena, RED, &[BLUE_X, RED_X]);
     kill_above(&mut arena, BLUE, 25.0);
     arena.play(1.0, &[]);
-    assert_eq!(match_state(&arena).scores, [0; 4]);
+    assert_eq!(arena.match_state().scores, [0; 4]);
     visit(&mut arena, RED, &[25.0, RED_X]);
     assert_eq!(kinds(&arena), [Taken, Taken, Dropped, Returned, Captured]);
     assert_eq!(arena.session(RED).score, RETURN_SCORE + CAPTURE_SCORE);
@@ -108,7 +104,7 @@ fn a_kill_counts_for_the_player_and_not_for_the_side() {
     let mut arena = two_sides(MatchRules::default(), 60);
     arena.change(BLUE, |it| it.health = 1);
     arena.step(&[fire(TAP, arena.character(BLUE).position)]);
-    assert_eq!((arena.session(RED).score, match_state(&arena).scores), (1, [0; 4]));
+    assert_eq!((arena.session(RED).score, arena.match_state().scores), (1, [0; 4]));
 }
 
 #[test]
@@ -128,12 +124,12 @@ fn level_scores_lead_to_overtime_which_the_next_capture_or_its_own_limit_ends() 
             20,
         );
         arena.play(OVERTIME_S, &[]);
-        assert!(match_state(&arena).is_overtime && match_state(&arena).phase == Phase::Playing);
+        assert!(arena.match_state().is_overtime && arena.match_state().phase == Phase::Playing);
         match captures {
             true => visit(&mut arena, BLUE, &[RED_X, BLUE_X]),
             false => arena.play(2.5, &[]),
         }
-        assert_eq!(match_state(&arena).outcome, Some(outcome));
+        assert_eq!(arena.match_state().outcome, Some(outcome));
     }
 }
 
@@ -143,7 +139,7 @@ fn the_leader_wins_at_the_time_limit_with_no_overtime() {
     visit(&mut arena, RED, &[BLUE_X, RED_X]);
     arena.play(2.5, &[]);
     assert_eq!(
-        (match_state(&arena).outcome, match_state(&arena).is_overtime),
+        (arena.match_state().outcome, arena.match_state().is_overtime),
         (Some(Outcome::Team(Team::Red)), false)
     );
 }

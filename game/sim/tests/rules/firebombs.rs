@@ -102,10 +102,7 @@ fn dying_of_ones_own_bomb_costs_a_point() {
     let mut arena = armed(empty_room(), 60, &[10.0]);
     arena.change(0, |it| it.health = 8);
     lob(&mut arena, Vec2::Y);
-    assert_eq!(
-        (arena.events.kills[0].killer, arena.events.kills[0].cause),
-        (None, Cause::Weapon(WeaponKind::Firebomb))
-    );
+    assert_eq!(arena.first_kill(), (None, Cause::Weapon(WeaponKind::Firebomb)));
     assert_eq!((arena.session(0).score, arena.session(0).kills, arena.session(0).deaths), (-1, 0, 1));
 }
 

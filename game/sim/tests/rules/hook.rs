@@ -138,7 +138,7 @@ fn whoever_pulls_an_enemy_into_lava_gets_the_kill() {
     );
     let hold = throw(&mut arena, vec2(29.0, FLOOR - 1.0));
     arena.play_until(&[hold], |it| !it.events.kills.is_empty());
-    assert_eq!((arena.events.kills[0].killer, arena.events.kills[0].cause), (Some(arena.id(0)), Cause::Lava));
+    assert_eq!(arena.first_kill(), (Some(arena.id(0)), Cause::Lava));
 }
 
 #[test]

@@ -22,10 +22,7 @@ fn a_shot_sets_off_a_row_of_kegs_one_by_one_and_the_shooter_gets_the_kill() {
             assert_near(arena.play_until(&[], |it| it.events.keg_blasts.len() == count), FUSE_S, 0.01, hz);
         }
         arena.play(2.0, &[]);
-        assert_eq!(
-            (arena.events.kills[0].killer, arena.events.kills[0].cause),
-            (Some(arena.id(0)), Cause::Keg)
-        );
+        assert_eq!(arena.first_kill(), (Some(arena.id(0)), Cause::Keg));
         assert_eq!((arena.server.world().iter::<Prop>().count(), arena.character(0).health), (1, 100));
     }
 }

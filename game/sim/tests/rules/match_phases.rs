@@ -2,15 +2,11 @@
 
 use crate::arena::*;
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::{Input, MatchRules, MatchState, Mode, Outcome, Phase, Team, WeaponKind};
+use cinderkeep_sim::{Input, MatchRules, Mode, Outcome, Phase, Team, WeaponKind};
 
 fn in_a_row(rules: MatchRules, hz: u32, players: usize) -> Arena {
     let places: Vec<_> = (0..players).map(|player| (10.0 + 2.0 * player as f32, FLOOR)).collect();
     Arena::with_players_at(empty_room().with_rules(rules), hz, &places)
-}
-
-fn match_state(arena: &Arena) -> MatchState {
-    *MatchState::of(arena.server.world()).unwrap()
 }
 
 fn first_kills_second(arena: &mut Arena) {
@@ -24,7 +20,7 @@ fn first_kills_second(arena: &mut Arena) {
 fn a_warm_up_waits_for_a_second_player() {
     let mut arena = in_a_row(MatchRules::standard(Mode::Deathmatch), 20, 1);
     arena.play(60.0, &[]);
-    assert_eq!((match_state(&arena).phase, match_state(&arena).ends_at), (Phase::WarmUp, None));
+    assert_eq!((arena.match_state().phase, arena.match_state().ends_at), (Phase::WarmUp, None));
 }
 
 #[test]
@@ -33,8 +29,8 @@ fn nothing_gained_in_the_warm_up_counts_or_stays() {
     arena.play(5.0, &[]);
     first_kills_second(&mut arena);
     arena.change(0, |it| it.weapon.give(WeaponKind::Lance));
-    assert_near(arena.play_until(&[], |arena| match_state(arena).phase != Phase::WarmUp), 1.0, 0.05, 60);
-    assert_eq!((match_state(&arena).phase, match_state(&arena).score(Team::Red)), (Phase::Playing, 0));
+    assert_near(arena.play_until(&[], |arena| arena.match_state().phase != Phase::WarmUp), 1.0, 0.05, 60);
+    assert_eq!((arena.match_state().phase, arena.match_state().score(Team::Red)), (Phase::Playing, 0));
     assert_eq!((arena.session(0).score, arena.session(0).kills, arena.session(1).deaths), (0, 0, 0));
     assert_eq!([0, 1].map(|player| arena.character(player).weapon.kind), [WeaponKind::Rifle; 2]);
 }
@@ -44,11 +40,11 @@ fn the_score_limit_ends_the_match_in_each_mode() {
     for mode in [Mode::Deathmatch, Mode::Teams] {
         let mut arena = in_a_row(MatchRules { mode, score_limit: Some(2), ..MatchRules::default() }, 60, 2);
         first_kills_second(&mut arena);
-        assert_eq!(match_state(&arena).phase, Phase::Playing);
+        assert_eq!(arena.match_state().phase, Phase::Playing);
         first_kills_second(&mut arena);
         let winner =
             if mode == Mode::Teams { Outcome::Team(Team::Red) } else { Outcome::Player(arena.id(0)) };
-        assert_eq!((match_state(&arena).phase, match_state(&arena).outcome), (Phase::Result, Some(winner)));
+        assert_eq!((arena.match_state().phase, arena.match_state().outcome), (Phase::Result, Some(winner)));
     }
 }
 
@@ -59,10 +55,10 @@ fn at_the_time_limit_the_leader_wins_and_level_scores_draw() {
         if anyone_scores {
             first_kills_second(&mut arena);
         }
-        arena.play_until(&[], |arena| match_state(arena).phase == Phase::Result);
+        arena.play_until(&[], |arena| arena.match_state().phase == Phase::Result);
         assert_eq!(arena.server.tick().0, 5 * hz);
         let outcome = if anyone_scores { Outcome::Player(arena.id(0)) } else { Outcome::Draw };
-        assert_eq!(match_state(&arena).outcome, Some(outcome));
+        assert_eq!(arena.match_state().outcome, Some(outcome));
     }
 }
 
@@ -74,7 +70,7 @@ fn for_the_fifteen_seconds_of_the_result_nobody_moves_fires_or_is_hurt() {
     first_kills_second(&mut arena);
     let (shots, unruly) = (arena.events.shots.len(), Input { fire: PRESS, ..run(1.0) });
     assert_near(
-        arena.play_until(&[unruly], |arena| match_state(arena).is_over(arena.server.tick())),
+        arena.play_until(&[unruly], |arena| arena.match_state().is_over(arena.server.tick())),
         15.0,
         0.001,
         60,

@@ -3,7 +3,7 @@
 use crate::arena::*;
 use cinderkeep_engine::{Ref, Vec2};
 use cinderkeep_sim::{
-    Cinderkeep, Input, Map, MatchRules, MatchState, Mode, Phase, Prop, PropKind, Reach, Team, WeaponKind,
+    Cinderkeep, Input, Map, MatchRules, Mode, Phase, Prop, PropKind, Reach, Team, WeaponKind,
 };
 
 /// A room with a wall at x = 30 if asked, red's goal at the west end and blue's at the east.
@@ -55,10 +55,6 @@ fn pick_up_and_throw(arena: &mut Arena, way: Vec2) {
     arena.step(&[grab(arena, 0, way)]);
     arena.play(0.4, &[aiming(arena, 0, way)]);
     arena.step(&[grab(arena, 0, way)]);
-}
-
-fn scores(arena: &Arena) -> [i32; 4] {
-    MatchState::of(arena.server.world()).unwrap().scores
 }
 
 #[test]
@@ -185,7 +181,7 @@ fn a_prop_is_dropped_when_its_holder_dies_and_the_kill_scores_nothing() {
     let inputs = [aiming(&arena, 0, Vec2::NEG_Y), fire(HOLD, arena.character(0).position)];
     arena.play_until(&inputs, |arena| prop(arena, id).custody.holder().is_none());
     assert!(arena.alive(0).is_none());
-    assert_eq!((arena.session(1).kills, arena.session(1).score, scores(&arena)), (1, 0, [0; 4]));
+    assert_eq!((arena.session(1).kills, arena.session(1).score, arena.match_state().scores), (1, 0, [0; 4]));
 }
 
 #[test]
@@ -196,7 +192,7 @@ fn a_throw_into_an_open_enemy_goal_scores_for_its_authority_and_the_prop_goes_ho
         arena.play(1.0, &[]);
         let scored = arena.events.goals.iter().map(|it| (it.scorer, it.team, it.against, it.scores));
         assert_eq!(scored.collect::<Vec<_>>(), [(arena.id(0), Team::Red, Team::Blue, [1, 0, 0, 0])]);
-        assert_eq!((scores(&arena), arena.session(0).score), ([1, 0, 0, 0], 1));
+        assert_eq!((arena.match_state().scores, arena.session(0).score), ([1, 0, 0, 0], 1));
         assert_near(prop(&arena, id).motion.position.x, 51.5, 0.01, hz);
     }
 }
@@ -207,7 +203,7 @@ fn a_throw_into_the_own_goal_or_a_shut_one_only_sends_the_prop_home() {
         let (mut arena, id) = scene(60, players, PropKind::Orb, players[0] + 1.5 * way);
         pick_up_and_throw(&mut arena, Vec2::X * way);
         arena.play(1.0, &[]);
-        assert_eq!((scores(&arena), prop(&arena, id).returns), ([0; 4], 1));
+        assert_eq!((arena.match_state().scores, prop(&arena, id).returns), ([0; 4], 1));
     }
 }
 
@@ -225,7 +221,7 @@ fn a_held_prop_never_scores_whoever_holds_it_nor_when_it_is_let_go_inside() {
         );
         arena.step(&only(grab(&arena, holder, Vec2::NEG_Y)));
         arena.play(1.0, &[]);
-        assert_eq!((scores(&arena), prop(&arena, id).returns), ([0; 4], 1));
+        assert_eq!((arena.match_state().scores, prop(&arena, id).returns), ([0; 4], 1));
     }
 }
 
@@ -253,7 +249,7 @@ fn players_spread_over_as_many_sides_as_are_asked_for_and_the_score_limit_ends_t
     let mut arena = Arena::on_floor(game, 60, &[50.0, 30.0]);
     add(&mut arena, PropKind::Orb, 51.5);
     pick_up_and_throw(&mut arena, Vec2::X);
-    arena.play_until(&[], |arena| MatchState::of(arena.server.world()).unwrap().phase == Phase::Result);
+    arena.play_until(&[], |arena| arena.match_state().phase == Phase::Result);
 }
 
 #[test]
@@ -310,6 +306,10 @@ fn every_prop_that_a_throw_knocks_along_a_row_into_a_goal_scores_in_either_order
         pick_up_and_throw(&mut arena, Vec2::X);
         arena.play(4.0, &[]);
         let entered: i32 = arena.server.world().iter::<Prop>().map(|(_, it)| i32::from(it.returns)).sum();
-        assert!(entered >= 2 && scores(&arena)[0] == entered, "{:?} of {entered} at {hz} Hz", scores(&arena));
+        assert!(
+            entered >= 2 && arena.match_state().scores[0] == entered,
+            "{:?} of {entered} at {hz} Hz",
+            arena.match_state().scores
+        );
     }
 }

@@ -3,7 +3,7 @@
 use crate::arena::*;
 use cinderkeep_sim::tuning::survival::*;
 use cinderkeep_sim::{
-    Cause, Input, MatchRules, MatchState, Mode, Outcome, Pickup, Survival, SurvivalPhase, Team, WeaponKind,
+    Cause, Input, MatchRules, Mode, Outcome, Pickup, Survival, SurvivalPhase, Team, WeaponKind,
 };
 
 /// A first round that nobody can join any more, with the players in a row on the floor.
@@ -53,7 +53,7 @@ fn a_side_wins_the_round_with_its_last_survivors_and_the_match_at_the_score_limi
         arena.step(&[]);
         assert_eq!(outcome(&arena), Some(Outcome::Team(Team::Red)));
     }
-    let match_state = MatchState::of(arena.server.world()).unwrap();
+    let match_state = arena.match_state();
     assert_eq!((match_state.scores, match_state.outcome), ([2, 0, 0, 0], Some(Outcome::Team(Team::Red))));
 }
 

@@ -34,10 +34,7 @@ fn three_slashes_kill_in_their_own_time_even_while_overheated() {
         let mut arena = Arena::on_floor(room(|x, _| if x == 22 { '#' } else { ' ' }), hz, &[20.0, 21.5]);
         arena.change(0, |it| (it.weapon.heat, it.weapon.overheated) = (1.0, true));
         assert_near(arena.play_until(&[slash(HOLD, RIGHT)], |it| it.alive(1).is_none()), 1.4, 0.06, hz);
-        assert_eq!(
-            (arena.events.kills[0].killer, arena.events.kills[0].cause),
-            (Some(arena.id(0)), Cause::Sword)
-        );
+        assert_eq!(arena.first_kill(), (Some(arena.id(0)), Cause::Sword));
     }
 }
 
