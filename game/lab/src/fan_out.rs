@@ -45,7 +45,7 @@ pub struct Report {
     pub ms_per_tick: f64,
     /// The same, for the slowest tick in a hundred. Ticks include the fitting of entropy models.
     pub p99_ms: f64,
-    /// The part of the median that taking in the clients' datagrams is.
+    /// The median time spent handling the clients' datagrams.
     pub receiving_ms: f64,
     pub one_client_ms: f64,
     pub times_one_client: f64,
@@ -74,12 +74,12 @@ struct Cost {
 }
 
 pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> {
-    let (all, one) = (record(options, options.clients, progress)?, record(options, 1, &|_| ())?);
+    let (all, one) = (capture(options, options.clients, progress)?, capture(options, 1, &|_| ())?);
     let (mut cost, mut cost_of_one) = (Cost::default(), Cost::default());
     // Alternate, so that a slow spell of the machine affects both.
     for _ in 0..options.repeats {
-        replay(options, &all, &mut cost)?;
-        replay(options, &one, &mut cost_of_one)?;
+        time_server(options, &all, &mut cost)?;
+        time_server(options, &one, &mut cost_of_one)?;
     }
     let ms_per_tick = quantile(&mut cost.whole_ms, 0.5);
     let one_client_ms = quantile(&mut cost_of_one.whole_ms, 0.5);
@@ -104,7 +104,7 @@ fn link_of(client: u32, link: LinkProfile) -> LinkProfile {
     if has_round_trip { link } else { link.with_round_trip(TICK * (age_ticks - 1)) }
 }
 
-fn record(options: &Options, clients: u32, progress: Progress<'_>) -> anyhow::Result<CapturedRun> {
+fn capture(options: &Options, clients: u32, progress: Progress<'_>) -> anyhow::Result<CapturedRun> {
     let (server, mut mover) = Mover::start(Workload::Wander, options.objects, options.seed)?;
     let links: Vec<_> = (0..clients).map(|client| link_of(client, options.link)).collect();
     let mut harness = Harness::new(server, &links, options.seed);
@@ -131,7 +131,7 @@ fn record(options: &Options, clients: u32, progress: Progress<'_>) -> anyhow::Re
 
 // Not inlined, so that a profile can tell it from the capture.
 #[inline(never)]
-fn replay(options: &Options, run: &CapturedRun, cost: &mut Cost) -> anyhow::Result<()> {
+fn time_server(options: &Options, run: &CapturedRun, cost: &mut Cost) -> anyhow::Result<()> {
     let (mut server, mut mover) = Mover::start(Workload::Wander, options.objects, options.seed)?;
     server.advance(Duration::ZERO);
     (0..run.clients).for_each(|_| _ = server.connect(Duration::ZERO));

@@ -20,7 +20,7 @@ const SAMPLES: usize = 12;
 const HEAP_SLACK_BYTES: i64 = 64 << 10;
 /// A shorter run meets some maps and their props only in its second half, so its heap grows without a leak.
 const LEAST_HOURS_FOR_HEAP: f64 = 0.5;
-const ROUND_SECONDS: u32 = 40;
+const MATCH_SECONDS: u32 = 40;
 /// Longer than any history is kept.
 const IDLE_SECONDS: u32 = 5;
 const AGREEMENT_SECONDS: u32 = 60;
@@ -176,7 +176,7 @@ pub fn run(options: &Options, progress: Progress<'_>, fault_hook: FaultHook<'_>)
     let mut settings = MatchSettings {
         map: options.map.clone().unwrap_or(options.mode.default_map().into()),
         server: options.netcode.config()?,
-        rules: MatchRules { mode: options.mode, time_limit_s: Some(ROUND_SECONDS), ..MatchRules::default() },
+        rules: MatchRules { mode: options.mode, time_limit_s: Some(MATCH_SECONDS), ..MatchRules::default() },
         ..MatchSettings::default()
     };
     // Room for the seats that are held for clients who never return.

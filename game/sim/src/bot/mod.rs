@@ -74,7 +74,7 @@ impl Bot {
         let held_prop = Prop::held_by(world, me).map(|(_, prop)| prop);
         let Self { random, local, search, patrol, life, skill, .. } = self;
         let is_whole = game.nav_graph().is_whole;
-        // Those who share this process's effort: the server's bots, or all people if this bot plays through a client.
+        // How many share the budget for building local graphs: the server's bots, or all people if this is a client.
         let bots = || {
             let is_bot = world.owned_by::<PlayerSession>(me).is_some_and(|(_, it)| it.is_bot);
             world.iter::<PlayerSession>().filter(|(_, it)| it.is_bot == is_bot).count()

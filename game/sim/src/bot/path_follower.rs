@@ -3,7 +3,7 @@
 use super::BotContext;
 use super::move_controller::{Move, MoveController, Takeoff, run_toward};
 use super::nav::{
-    COARSE_DT, NavEdge, NavNode, PathSearch, START_SLACK_TILES, START_SLACK_TILES_PER_S, shifted,
+    COARSE_DT, NavEdge, NavNode, PathSearch, START_SLACK_TILES, START_SLACK_TILES_PER_S, offset_body,
 };
 use super::swing::Swing;
 use crate::rules::{CharacterBody, is_in_hazard};
@@ -84,7 +84,7 @@ impl PathFollower {
         self.controller.as_mut().map_or(running, |controller| controller.steer(&body, context.dt))
     }
 
-    /// Steps aside after a move that has `ended` where it began, since a prop is in its way or on the bot's head.
+    /// Steps aside if the move that has just `ended` got nowhere, which means that a prop blocks it.
     fn sidestep(
         &mut self,
         context: &BotContext<'_>,
@@ -210,9 +210,9 @@ fn is_on_safe_ground(context: &BotContext<'_>) -> bool {
 fn works_on_the_run(context: &BotContext<'_>, here: NavNode, how: Move, to: NavNode) -> bool {
     let (map, nodes, me) = (context.game.map(), &context.graph.nodes, context.me);
     // A client's smoothed position lags behind the landing, so use the node's height.
-    let start = shifted(map, nodes[here], me.position.x - nodes[here].x, 0.0).position;
+    let start = offset_body(map, nodes[here], me.position.x - nodes[here].x, 0.0).position;
     [(INPUT_LAG_S, COARSE_DT), (0.0, COARSE_DT), (0.0, context.dt)].into_iter().all(|(late_s, dt)| {
-        let body = shifted(map, start, me.velocity.x * late_s, me.velocity.x);
+        let body = offset_body(map, start, me.velocity.x * late_s, me.velocity.x);
         nodes.under(body.position).is_some() && nodes.simulate_move(map, body, how, to, dt).is_some()
     })
 }

@@ -8,7 +8,7 @@ pub(crate) type AddGoal<'a> = &'a mut dyn FnMut(NavGoal);
 
 /// How bots try to win a mode. Fighting, dodging, pickups and patrols are the same in all.
 pub(crate) trait BotPlan: Sync {
-    /// Calls `add` with each place that is worth going to. By its skill, a bot `is_eager` for only part of the time.
+    /// Calls `add` with each place that is worth going to. Unless the bot `is_eager`, it prefers to patrol.
     fn add_nav_goals(&self, context: &BotContext<'_>, is_eager: bool, random: &mut Random, add: AddGoal<'_>);
 
     /// The point to patrol toward on a map so large that the bot has only a local graph.

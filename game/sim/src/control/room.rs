@@ -44,7 +44,7 @@ pub struct MapChoice {
     pub modes: Vec<Mode>,
 }
 
-/// What the players' sessions do not say of the people in a room.
+/// The facts about a room's people that are not in their `PlayerSession`s.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PeopleInfo {
     pub spectators: Vec<(PlayerId, Nickname)>,

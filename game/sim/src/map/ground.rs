@@ -26,7 +26,7 @@ impl Slope {
     }
 }
 
-/// A walk, as it is asked for.
+/// The arguments of [`Map::walk`].
 #[derive(Clone, Copy)]
 pub(crate) struct Walk {
     pub centre: Vec2,
@@ -77,7 +77,7 @@ impl Map {
         None
     }
 
-    /// Returns the box's new centre, and why it is there.
+    /// Returns the box's new centre, and how the walk ended.
     pub(crate) fn walk(&self, walk: Walk) -> (Vec2, WalkEnd) {
         let Walk { half_size, platforms, .. } = walk;
         let (mut centre, way) = (snap(walk.centre), walk.distance.signum());

@@ -88,11 +88,11 @@ impl Map {
 
     /// Truncates and filters a map name that comes from a file or a server.
     pub fn clean_name(name: &str) -> String {
-        name.chars().filter(|it| is_shown(*it)).take(limits::NAME_CHARACTERS).collect()
+        name.chars().filter(|it| is_safe_in_name(*it)).take(limits::NAME_CHARACTERS).collect()
     }
 
     /// A map with only its grid, which the objects are then checked against.
-    fn bare(name: &str, width: i32, height: i32, codes: Vec<u8>, is_open: bool) -> Self {
+    fn from_grid(name: &str, width: i32, height: i32, codes: Vec<u8>, is_open: bool) -> Self {
         let name = Self::clean_name(name);
         Self {
             name: if name.trim().is_empty() { "unnamed" } else { name.trim() }.into(),
@@ -110,7 +110,7 @@ impl Map {
         }
     }
 
-    fn holding(self, mut contents: MapContents) -> Self {
+    fn with_contents(self, mut contents: MapContents) -> Self {
         contents.jump_pads.sort_by(|first, second| first.position.x.total_cmp(&second.position.x));
         let map = Self { contents: Arc::new(contents), ..self };
         Self { content_hash: map.hash_contents(), ..map }
@@ -286,7 +286,7 @@ fn tile_of(code: u8) -> Tile {
 }
 
 /// Whether a character of a name is safe in a log, a menu or a file name.
-fn is_shown(character: char) -> bool {
+fn is_safe_in_name(character: char) -> bool {
     let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     !(character.is_control() || reorders || matches!(character, '/' | '\\'))
 }

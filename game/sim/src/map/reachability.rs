@@ -158,7 +158,7 @@ impl<'a> Reachability<'a> {
         }
     }
 
-    /// Each node keeps the most of either kind that any way to it has left.
+    /// Each node keeps the greatest `climb` and the greatest `crossing` that any path to it has left.
     fn arrive(&mut self, node: IVec2, left: AirRange, queue: &mut VecDeque<(IVec2, AirRange)>) {
         let Some(index) = self.fitting(node) else { return };
         let known = self.ranges[index];
@@ -172,7 +172,7 @@ impl<'a> Reachability<'a> {
         if renewed.is_some() { queue.push_front((node, best)) } else { queue.push_back((node, best)) }
     }
 
-    /// What a body has again at `node`, if it can stand there or a jump pad throws it.
+    /// The range that a body regains at `node`, if it can stand there or a jump pad throws it.
     fn renewed_at(&self, node: IVec2) -> Option<AirRange> {
         let (feet, below) = (centre_of(node), centre_of(node + IVec2::Y));
         let cell = below.floor().as_ivec2();

@@ -5,8 +5,8 @@ use crate::sanitize::sanitize;
 use crate::{ChatLine, Cinderkeep, PlayerSession, Say};
 use cinderkeep_engine::host::{Call, Host, HostContext, Login};
 
-/// The least host that a server needs for chat. As a rule it would run on every peer of an input-only netcode, and the other
-/// team could read along.
+/// A minimal host that relays chat. Chat is not a `Behaviour`, because those run on every peer of an input-only
+/// netcode, so the other team could read along.
 pub struct ChatRelay;
 
 impl Host<Cinderkeep> for ChatRelay {

@@ -70,7 +70,7 @@ pub(super) fn give_up(context: &mut Context<'_>, player: PlayerId, _: GiveUp) {
 }
 
 /// Ends a life for a change of sides. It is free, unless it would deny an enemy a kill.
-pub(super) fn withdraw(context: &mut Context<'_>, player: PlayerId) {
+pub(super) fn remove_for_side_change(context: &mut Context<'_>, player: PlayerId) {
     match context.world().owned_by::<PlayerCharacter>(player) {
         Some((target, it)) if credited(context, it).is_some() => kill(context, target, Cause::GaveUp),
         Some((target, _)) => remove_as_dead(context, target),

@@ -97,7 +97,7 @@ fn pull_prop(context: &mut Context<'_>, this: &PlayerCharacter, prop: Ref<Prop>)
     prop.motion.velocity = prop.motion.velocity.move_towards(wanted, PULL_TILES_PER_S2 * dt);
     prop.custody.touch(this.owner, now);
     prop.hurts_until = prop.hurts_until.min(now);
-    // It counts as thrown, or a player could climb the sky by pulling it underfoot.
+    // It counts as thrown, or a player could fly by pulling it underfoot.
     (prop.thrower, prop.thrown_until, prop.fresh_until) = (Some(this.owner), fresh_until, fresh_until);
     distance > PULLED_TILES
 }

@@ -51,8 +51,8 @@ impl Behaviour<Cinderkeep> for Respawns {
         for (id, team, place) in waiting {
             let position = place.unwrap_or_else(|| {
                 scratch.list_spawns(team, context.game().map());
-                scratch.thin_out(context.random());
-                scratch.measure(team);
+                scratch.sample_spawns(context.random());
+                scratch.measure_clearances(team);
                 let position = scratch.choose(context.random());
                 scratch.others.push_mut((team, position)).1
             });
@@ -84,7 +84,7 @@ impl SpawnScratch {
     }
 
     /// Comparing every spawn point of a huge map with every player would hold up the tick.
-    fn thin_out(&mut self, random: &mut Random) {
+    fn sample_spawns(&mut self, random: &mut Random) {
         if self.spawns.len() > MAX_SPAWNS_COMPARED {
             for index in 0..SPAWNS_SAMPLED {
                 let other = index + random.below((self.spawns.len() - index) as u32) as usize;
@@ -94,7 +94,7 @@ impl SpawnScratch {
         }
     }
 
-    fn measure(&mut self, team: Team) {
+    fn measure_clearances(&mut self, team: Team) {
         self.clearances.clear();
         self.clearances.resize(self.spawns.len(), f32::INFINITY);
         for (side, at) in &self.others {

@@ -40,7 +40,7 @@ pub(super) fn choose_team(context: &mut Context<'_>, player: PlayerId, ChooseTea
     let is_change = team != Team::None && session.team != team;
     if is_change && !MatchState::is_decided(context.world()) && context.game().allows_spawns(context.world())
     {
-        damage::withdraw(context, player);
+        damage::remove_for_side_change(context, player);
     }
 }
 

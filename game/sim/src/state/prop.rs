@@ -42,7 +42,7 @@ pub struct Fuse {
     pub ends: Tick,
 }
 
-/// Stands for a keg that has exploded, until it returns.
+/// The respawn timer of a keg that has exploded.
 #[derive(Clone, Copy, Debug, PartialEq, Networked)]
 pub(crate) struct KegRespawn {
     #[net(precision = PRECISION)]

@@ -1,4 +1,4 @@
-//! What outlasts the reloading of a map.
+//! The state that is kept across a map reload.
 
 use crate::tuning::PRECISION;
 use cinderkeep_engine::{Networked, PlayerId, Vec2};

@@ -90,7 +90,8 @@ impl PlayerSession {
         alive.or_else(|| world.owned_by::<Self>(player)?.1.death_place)
     }
 
-    /// What a crowd is told at once, since it shows in the match and seldom changes. Those who watch are out of a round.
+    /// The fields that bypass a crowd's update limit, since they are visible and seldom change. `watching` shows
+    /// who is out of a round.
     pub(crate) fn urgent_fields(&self) -> (u64, u8, Option<usize>, bool, bool) {
         let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(&*self.nickname);
         (name, self.colour, self.team.index(), self.is_away, self.watching.is_some())

@@ -21,7 +21,7 @@ pub(super) struct GraphBuilder {
     /// The pairs still to join for the current floor, the next one last.
     pairs: Vec<(Floor, Floor)>,
     is_whole: bool,
-    /// The moves that it has tried so far.
+    /// The work done so far, in simulated moves.
     pub effort: u32,
 }
 

@@ -14,7 +14,7 @@ mod search;
 
 pub(super) use local_graph::LocalGraph;
 pub(super) use move_simulation::{
-    COARSE_DT, COARSE_RATE_HZ, START_SLACK_TILES, START_SLACK_TILES_PER_S, shifted,
+    COARSE_DT, COARSE_RATE_HZ, START_SLACK_TILES, START_SLACK_TILES_PER_S, offset_body,
 };
 pub(super) use nodes::NavNode;
 pub(crate) use search::NavGoal;

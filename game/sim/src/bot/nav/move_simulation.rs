@@ -29,7 +29,7 @@ impl NavNodes {
     pub(super) fn verify_move(&self, map: &Map, from: NavNode, how: Move, to: NavNode) -> Option<f32> {
         let trials = [(COARSE_DT, -1.0), (COARSE_DT, 1.0), (FINE_DT, -1.0), (FINE_DT, 1.0)];
         trials.into_iter().try_fold(0.0, |slowest_s: f32, (dt, side)| {
-            let body = shifted(map, self[from], side * START_SLACK_TILES, side * START_SLACK_TILES_PER_S);
+            let body = offset_body(map, self[from], side * START_SLACK_TILES, side * START_SLACK_TILES_PER_S);
             Some(slowest_s.max(self.simulate_move(map, body, how, to, dt)?))
         })
     }
@@ -75,7 +75,7 @@ impl NavNodes {
             }
         }
         let skid = body.velocity.x * body.velocity.x.abs() / (2.0 * GROUND_TILES_PER_S2);
-        let rest = shifted(map, body.position, skid, 0.0).position;
+        let rest = offset_body(map, body.position, skid, 0.0).position;
         let stays =
             self.under(rest).is_some_and(|at| self.floor_of(to).contains(&at)) && !is_in_hazard(map, rest);
         (stays && body.position.distance(self[to]) < LANDING_SLACK_TILES).then_some(controller.elapsed_s)
@@ -83,7 +83,7 @@ impl NavNodes {
 }
 
 /// A body that stands `tiles` along from `position`, or at a wall before that, and runs at `speed`.
-pub(in crate::bot) fn shifted(map: &Map, position: Vec2, tiles: f32, speed: f32) -> CharacterBody {
+pub(in crate::bot) fn offset_body(map: &Map, position: Vec2, tiles: f32, speed: f32) -> CharacterBody {
     let (half_size, platforms) = (PlayerCharacter::HALF_SIZE, Platforms::Block);
     let centre = match map.has_shapes_in(position, half_size + 1.0) {
         true => map.walk(Walk { centre: position, half_size, distance: tiles, platforms, is_fast: false }).0,
@@ -92,7 +92,7 @@ pub(in crate::bot) fn shifted(map: &Map, position: Vec2, tiles: f32, speed: f32)
     CharacterBody::standing(centre, Vec2::X * speed)
 }
 
-/// Whether a body at `position` is too near a hazard for comfort.
+/// Whether a body at `position` is within the safety margin of a hazard.
 fn grazes_hazard(map: &Map, position: Vec2) -> bool {
     [-1.0, 1.0]
         .into_iter()

@@ -48,11 +48,11 @@ impl NavNodes {
             before.push(positions.len() as u32);
         }
         let (by_cell, size) = ((0..positions.len()).collect(), (end - corner).max(IVec2::ZERO));
-        Some(Self { corner, size, positions, floors: Vec::new(), by_cell, before }.in_floors(map))
+        Some(Self { corner, size, positions, floors: Vec::new(), by_cell, before }.grouped_by_floor(map))
     }
 
     /// Renumbers nodes that are listed row by row.
-    fn in_floors(self, map: &Map) -> Self {
+    fn grouped_by_floor(self, map: &Map) -> Self {
         let rights: Vec<_> = (0..self.len()).map(|node| self.right_of(map, node)).collect();
         let mut is_first = vec![true; self.len()];
         rights.iter().flatten().for_each(|right| is_first[*right] = false);

@@ -1,6 +1,6 @@
 //! The art in a package.
 
-use super::bytes::{Damage, PackageReader, PackageWriter, require};
+use super::bytes::{PackageError, PackageReader, PackageWriter, require};
 use super::code;
 use crate::map::art::{AnimationFrame, Art, Cell, Content, Depth, Image, Layer, Sprite, Stamp};
 use crate::map::{Tile, limits};
@@ -62,7 +62,7 @@ fn write_layer(out: &mut PackageWriter, layer: &Layer) {
     }
 }
 
-pub(super) fn read(from: &mut PackageReader<'_>) -> Result<Art, Damage> {
+pub(super) fn read(from: &mut PackageReader<'_>) -> Result<Art, PackageError> {
     let (tile_pixels, background, reversed) = (from.uvec2()?, from.colour()?, from.bvec2()?);
     require(tile_pixels.min_element() > 0, "its tiles have no size")?;
     let built_in = from.list(Tile::ALL.len(), |from| from.one_of(&Tile::ALL))?;
@@ -114,7 +114,7 @@ pub(super) fn read(from: &mut PackageReader<'_>) -> Result<Art, Damage> {
     Ok(Art { tile_pixels, background, reversed, images, sprites, layers, built_in, is_added })
 }
 
-fn read_sprites(from: &mut PackageReader<'_>, images: &[Image]) -> Result<Vec<Sprite>, Damage> {
+fn read_sprites(from: &mut PackageReader<'_>, images: &[Image]) -> Result<Vec<Sprite>, PackageError> {
     let (count, mut frames_left) = (from.count(limits::SPRITES)?, limits::SPRITES);
     let sprite = |_| {
         let (image, source_pixels, size_pixels) = (from.index(images.len())?, from.uvec2()?, from.uvec2()?);

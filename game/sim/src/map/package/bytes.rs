@@ -6,9 +6,9 @@ use cinderkeep_engine::glam::{BVec2, UVec2};
 use std::io::Read;
 
 /// What is wrong with a package.
-pub(super) type Damage = String;
+pub(super) type PackageError = String;
 
-pub(super) fn require(condition: bool, what: &str) -> Result<(), Damage> {
+pub(super) fn require(condition: bool, what: &str) -> Result<(), PackageError> {
     if condition { Ok(()) } else { Err(what.to_owned()) }
 }
 
@@ -68,77 +68,77 @@ pub(super) struct PackageReader<'a> {
 }
 
 impl PackageReader<'_> {
-    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Damage> {
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], PackageError> {
         let mut bytes = [0; N];
         self.bytes.read_exact(&mut bytes).map_err(|_| "it is cut short or garbled")?;
         Ok(bytes)
     }
 
-    pub fn u32(&mut self) -> Result<u32, Damage> {
+    pub fn u32(&mut self) -> Result<u32, PackageError> {
         self.array().map(u32::from_le_bytes)
     }
 
-    pub fn one_of<T: Copy>(&mut self, choices: &[T]) -> Result<T, Damage> {
+    pub fn one_of<T: Copy>(&mut self, choices: &[T]) -> Result<T, PackageError> {
         let [code] = self.array()?;
         let choice = choices.get(usize::from(code));
         Ok(*choice.ok_or("it holds an unknown kind of thing, which a later version may know")?)
     }
 
-    pub fn flag(&mut self) -> Result<bool, Damage> {
+    pub fn flag(&mut self) -> Result<bool, PackageError> {
         self.one_of(&[false, true])
     }
 
-    pub fn count(&mut self, most: usize) -> Result<usize, Damage> {
+    pub fn count(&mut self, most: usize) -> Result<usize, PackageError> {
         let count = self.u32()? as usize;
         require(count <= most, "it holds more than a map may").map(|()| count)
     }
 
-    pub fn index(&mut self, length: usize) -> Result<usize, Damage> {
+    pub fn index(&mut self, length: usize) -> Result<usize, PackageError> {
         let index = self.u32()? as usize;
         require(index < length, "it refers to something that it lacks").map(|()| index)
     }
 
-    pub fn f32(&mut self) -> Result<f32, Damage> {
+    pub fn f32(&mut self) -> Result<f32, PackageError> {
         let value = f32::from_bits(self.u32()?);
         require(value.abs() <= REACH_TILES, "something in it is too large or too far away").map(|()| value)
     }
 
-    pub fn vec2(&mut self) -> Result<Vec2, Damage> {
+    pub fn vec2(&mut self) -> Result<Vec2, PackageError> {
         Ok(Vec2::new(self.f32()?, self.f32()?))
     }
 
-    pub fn uvec2(&mut self) -> Result<UVec2, Damage> {
+    pub fn uvec2(&mut self) -> Result<UVec2, PackageError> {
         Ok(UVec2::new(self.u32()?, self.u32()?))
     }
 
-    pub fn bvec2(&mut self) -> Result<BVec2, Damage> {
+    pub fn bvec2(&mut self) -> Result<BVec2, PackageError> {
         Ok(BVec2::new(self.flag()?, self.flag()?))
     }
 
-    pub fn colour<const N: usize>(&mut self) -> Result<Option<[u8; N]>, Damage> {
+    pub fn colour<const N: usize>(&mut self) -> Result<Option<[u8; N]>, PackageError> {
         self.flag()?.then(|| self.array()).transpose()
     }
 
-    pub fn exactly(&mut self, length: usize) -> Result<Vec<u8>, Damage> {
+    pub fn exactly(&mut self, length: usize) -> Result<Vec<u8>, PackageError> {
         let mut bytes = Vec::new();
         let read = self.bytes.by_ref().take(length as u64).read_to_end(&mut bytes);
         require(read.is_ok_and(|it| it == length), "it is cut short or garbled").map(|()| bytes)
     }
 
-    pub fn bytes(&mut self, most: usize) -> Result<Vec<u8>, Damage> {
+    pub fn bytes(&mut self, most: usize) -> Result<Vec<u8>, PackageError> {
         let length = self.count(most)?;
         self.exactly(length)
     }
 
-    pub fn text(&mut self, most_bytes: usize) -> Result<String, Damage> {
+    pub fn text(&mut self, most_bytes: usize) -> Result<String, PackageError> {
         String::from_utf8(self.bytes(most_bytes)?).map_err(|_| "it holds garbled text".to_owned())
     }
 
     pub fn list<T>(
         &mut self,
         most: usize,
-        mut read: impl FnMut(&mut Self) -> Result<T, Damage>,
-    ) -> Result<Vec<T>, Damage> {
+        mut read: impl FnMut(&mut Self) -> Result<T, PackageError>,
+    ) -> Result<Vec<T>, PackageError> {
         (0..self.count(most)?).map(|_| read(self)).collect()
     }
 
@@ -146,13 +146,13 @@ impl PackageReader<'_> {
     pub fn since<T>(
         &mut self,
         version: u16,
-        read: impl FnOnce(&mut Self) -> Result<T, Damage>,
-    ) -> Result<Option<T>, Damage> {
+        read: impl FnOnce(&mut Self) -> Result<T, PackageError>,
+    ) -> Result<Option<T>, PackageError> {
         (self.version >= version).then(|| read(self)).transpose()
     }
 
     /// Reaching the end also checks the checksum.
-    pub fn finish(mut self) -> Result<(), Damage> {
+    pub fn finish(mut self) -> Result<(), PackageError> {
         require(self.bytes.read(&mut [0]).is_ok_and(|it| it == 0), "its end is garbled")
     }
 }

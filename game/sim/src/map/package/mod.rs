@@ -10,7 +10,7 @@ mod bytes;
 use super::compression::{Decompressor, compress};
 use super::{FlagStand, JumpPad, Map, MapContents, MapError, Tile, UNHOOKABLE, limits, snap};
 use crate::{Goal, Pickup, PickupKind, Prop, PropKind, Team};
-use bytes::{Damage, PackageReader, PackageWriter, require};
+use bytes::{PackageError, PackageReader, PackageWriter, require};
 use std::io::BufReader;
 use std::sync::Arc;
 
@@ -42,7 +42,7 @@ impl Map {
     /// # Errors
     /// If the bytes are not a package, or a newer or damaged one.
     pub fn from_recorded_package(bytes: &[u8]) -> Result<Self, MapError> {
-        let damaged = |problem: Damage| MapError::Damaged { problem };
+        let damaged = |problem: PackageError| MapError::Damaged { problem };
         require(bytes.len() <= limits::PACKAGE_BYTES, "it is larger than 16 MiB").map_err(damaged)?;
         let rest = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
         let (version, frame) = rest.ok_or_else(|| damaged("it does not begin as a map does".to_owned()))?;
@@ -79,7 +79,7 @@ impl Map {
     }
 }
 
-fn unpack(frame: &[u8], version: u16) -> Result<Map, Damage> {
+fn unpack(frame: &[u8], version: u16) -> Result<Map, PackageError> {
     let decompressor = Decompressor::new(frame).map_err(|_| "it is cut short or garbled")?;
     read(PackageReader { bytes: Box::new(BufReader::new(decompressor)), version })
 }
@@ -129,7 +129,7 @@ fn serialize(map: &Map) -> Vec<u8> {
     out.0
 }
 
-fn read(mut from: PackageReader<'_>) -> Result<Map, Damage> {
+fn read(mut from: PackageReader<'_>) -> Result<Map, PackageError> {
     let name = from.text(limits::NAME_CHARACTERS * 4)?;
     let [width, height] =
         [from.count(limits::SIDE_TILES as usize)?, from.count(limits::SIDE_TILES as usize)?];
@@ -144,7 +144,7 @@ fn read(mut from: PackageReader<'_>) -> Result<Map, Damage> {
     let spawns = from.list(most, |from| from.vec2().map(snap))?;
     let team = |_| Ok(from.since(2, |it| it.one_of(&TEAMS))?.unwrap_or_default());
     let contents = MapContents {
-        spawn_teams: spawns.iter().map(team).collect::<Result<_, Damage>>()?,
+        spawn_teams: spawns.iter().map(team).collect::<Result<_, PackageError>>()?,
         spawns,
         pickups: from.list(most, |from| {
             let (kind, position) = (from.one_of(&PickupKind::ALL)?, snap(from.vec2()?));
@@ -160,15 +160,15 @@ fn read(mut from: PackageReader<'_>) -> Result<Map, Damage> {
         art: from.flag()?.then(|| art::read(&mut from)).transpose()?,
     };
     from.finish()?;
-    let map = Map::bare(&name, width as i32, height as i32, codes, is_open).holding(contents);
+    let map = Map::from_grid(&name, width as i32, height as i32, codes, is_open).with_contents(contents);
     require(map.is_drawable(), MISPLACED).map(|()| map)
 }
 
-fn flag_stand(from: &mut PackageReader<'_>) -> Result<FlagStand, Damage> {
+fn flag_stand(from: &mut PackageReader<'_>) -> Result<FlagStand, PackageError> {
     Ok(FlagStand { team: from.one_of(&SIDES)?, position: snap(from.vec2()?) })
 }
 
-fn jump_pad(from: &mut PackageReader<'_>) -> Result<JumpPad, Damage> {
+fn jump_pad(from: &mut PackageReader<'_>) -> Result<JumpPad, PackageError> {
     Ok(JumpPad { position: snap(from.vec2()?), height_tiles: from.f32()? })
 }
 

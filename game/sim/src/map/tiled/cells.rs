@@ -10,7 +10,7 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use std::borrow::Cow;
 use std::io::Read;
 
-/// What is left of a cell without its three flips and the turn that only hexagons have.
+/// Masks out a cell's three flip bits and the rotation bit of hexagonal maps.
 pub(super) const GID: u32 = u32::MAX >> 4;
 /// How far from the origin a chunk or a layer may lie, in tiles.
 pub(super) const FARTHEST: i64 = 1 << 24;
@@ -99,7 +99,7 @@ fn painted(bounds: Bounds, cells: &[u32]) -> impl Iterator<Item = (IVec2, u32)> 
         .filter(|(_, cell)| cell & GID != 0)
 }
 
-/// Reads the layers of one map, and refuses each excess before it takes any room.
+/// Reads the layers of one map, and checks the limits on cells before it allocates them.
 #[derive(Default)]
 pub(super) struct CellReader {
     stored: usize,
@@ -113,13 +113,13 @@ impl CellReader {
         for chunk in data.all("chunk") {
             let [x, y] = ["x", "y"].map(|name| chunk.required(name, -FARTHEST..=FARTHEST));
             let corner = IVec2::new(x? as i32, y? as i32);
-            let piece = self.piece(corner, chunk, chunk, data);
+            let piece = self.read_chunk(corner, chunk, chunk, data);
             pieces.push(
                 piece.map_err(|fault| format!("the chunk at tile ({}, {}): {fault}", corner.x, corner.y))?,
             );
         }
         if pieces.is_empty() && !(is_infinite && data.cells.is_empty() && data.text.trim().is_empty()) {
-            pieces.push(self.piece(IVec2::ZERO, layer, data, data)?);
+            pieces.push(self.read_chunk(IVec2::ZERO, layer, data, data)?);
         }
         let all = || pieces.iter().flat_map(|(bounds, cells)| painted(*bounds, cells));
         let bounds = all().map(|(at, _)| Bounds::of_cell(at)).reduce(Bounds::union).unwrap_or_default();
@@ -129,7 +129,7 @@ impl CellReader {
         Ok(Patch { bounds, cells })
     }
 
-    fn piece<'a>(
+    fn read_chunk<'a>(
         &mut self,
         corner: IVec2,
         sized: &Element,

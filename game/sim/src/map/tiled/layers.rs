@@ -34,7 +34,7 @@ impl Style {
         self.is_visible && self.tint.w > 0.0
     }
 
-    fn within(self, layer: &Element, tile_pixels: DVec2) -> Result<Self, String> {
+    fn combined_with(self, layer: &Element, tile_pixels: DVec2) -> Result<Self, String> {
         let offset = self.offset + layer.pair("offsetx", "offsety", 0.0)? / tile_pixels;
         if offset.abs().max_element() > FARTHEST as f64 {
             return Err("its offset is far too large: set it to 0".to_owned());
@@ -128,7 +128,7 @@ impl MapReader<'_> {
                 Some(name) => format!("layer {}", quoted(name)),
                 None => format!("the unnamed layer number {}", walk.seen),
             };
-            let style = inherited.within(element, self.header.tile_pixels);
+            let style = inherited.combined_with(element, self.header.tile_pixels);
             let style = self.diagnostics.at(&place, style).unwrap_or(inherited);
             let label = match LayerLabel::of(element) {
                 LayerLabel::Ground | LayerLabel::Other if is_in_scenery => LayerLabel::Scenery,

@@ -48,7 +48,7 @@ impl MapReader<'_> {
     fn classless_objects(&self, layer: &Layer) -> Option<String> {
         let mut idle = self
             .idle_objects(layer)
-            .filter(|it| it.class.is_empty() && !matches!(it.outline.form, ObjectShape::Text));
+            .filter(|it| it.class.is_empty() && !matches!(it.outline.shape, ObjectShape::Text));
         let first = idle.next()?.id.map_or("an object".to_owned(), |id| format!("object {id}"));
         let subject = match idle.count() {
             0 => format!("{first} has no Class, and is"),

@@ -177,8 +177,9 @@ impl MapReader<'_> {
             self.diagnostics.problem("nothing is painted in it: paint the floors and walls");
         }
         placed.into_iter().for_each(|map| self.lint_map(map, bounds, &layers));
-        report.draft = placed.zip(contents.clone()).map(|(map, contents)| map.clone().holding(contents));
+        report.draft =
+            placed.zip(contents.clone()).map(|(map, contents)| map.clone().with_contents(contents));
         let (art, properties) = (self.art(layers, bounds.min), self.header.properties.clone());
-        Some(map?.holding(MapContents { art, properties, ..contents? }))
+        Some(map?.with_contents(MapContents { art, properties, ..contents? }))
     }
 }

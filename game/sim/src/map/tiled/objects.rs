@@ -84,7 +84,7 @@ struct ObjectAttributes {
     opacity: Option<f64>,
     mark: Option<Mark>,
     height_property: Option<String>,
-    form: Option<ObjectShape>,
+    shape: Option<ObjectShape>,
 }
 
 impl ObjectAttributes {
@@ -101,7 +101,7 @@ impl ObjectAttributes {
             opacity: element.number("opacity")?,
             mark: Mark::of(element),
             height_property: element.property("height").map(shortened),
-            form: ObjectShape::of(element)?,
+            shape: ObjectShape::of(element)?,
         })
     }
 
@@ -118,7 +118,7 @@ impl ObjectAttributes {
             opacity: self.opacity.or(template.opacity),
             mark: self.mark.or(template.mark),
             height_property: self.height_property.or(template.height_property),
-            form: self.form.or(template.form),
+            shape: self.shape.or(template.shape),
         }
     }
 }
@@ -199,7 +199,11 @@ impl ObjectReader {
             is_visible: attributes.is_visible.unwrap_or(true),
             opacity: attributes.opacity.unwrap_or(1.0).clamp(0.0, 1.0),
             height_property: attributes.height_property,
-            outline: Outline { form: attributes.form.unwrap_or_default(), size_pixels, transform: onto_grid },
+            outline: Outline {
+                shape: attributes.shape.unwrap_or_default(),
+                size_pixels,
+                transform: onto_grid,
+            },
             centre: (origin + turn.rotate(to_centre)) / cell + offset,
             size: size / cell,
             half_extent: extent / cell / 2.0,

@@ -36,7 +36,7 @@ impl ObjectShape {
         } else if has("polyline") {
             Some(Self::Polyline(points(object, "polyline")?))
         } else {
-            plain.into_iter().find(|(tag, _)| has(tag)).map(|(_, form)| form)
+            plain.into_iter().find(|(tag, _)| has(tag)).map(|(_, shape)| shape)
         })
     }
 }
@@ -59,7 +59,7 @@ fn points(object: &Element, tag: &'static str) -> Result<Rc<[DVec2]>, String> {
 
 #[derive(Clone)]
 pub(super) struct Outline {
-    pub form: ObjectShape,
+    pub shape: ObjectShape,
     pub size_pixels: DVec2,
     /// From its own pixels to the space that it lies in.
     pub transform: DAffine2,
@@ -67,14 +67,14 @@ pub(super) struct Outline {
 
 impl Outline {
     pub fn rectangle(size_pixels: DVec2) -> Self {
-        Self { form: ObjectShape::Rectangle, size_pixels, transform: DAffine2::IDENTITY }
+        Self { shape: ObjectShape::Rectangle, size_pixels, transform: DAffine2::IDENTITY }
     }
 
     /// One of a tile's collision shapes, in the tile's pixels.
     pub fn read(object: &Element) -> Result<Self, String> {
         let radians = (object.number("rotation")?.unwrap_or(0.0) % 360.0).to_radians();
         Ok(Self {
-            form: ObjectShape::of(object)?.unwrap_or_default(),
+            shape: ObjectShape::of(object)?.unwrap_or_default(),
             size_pixels: object.pair("width", "height", 0.0)?,
             transform: DAffine2::from_angle_translation(radians, object.pair("x", "y", 0.0)?),
         })
@@ -82,7 +82,7 @@ impl Outline {
 
     /// Whether it is more than a point or a note.
     pub fn has_extent(&self) -> bool {
-        match &self.form {
+        match &self.shape {
             ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => points.len() > 1,
             ObjectShape::Rectangle | ObjectShape::Ellipse | ObjectShape::Capsule => {
                 self.size_pixels != DVec2::ZERO
@@ -105,7 +105,7 @@ impl Outline {
             let sides = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(DVec2::from);
             (0..).zip(sides).flat_map(corner).collect()
         };
-        let own: Vec<_> = match &self.form {
+        let own: Vec<_> = match &self.shape {
             ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => points.to_vec(),
             ObjectShape::Ellipse => rounded(half, SEGMENTS_PER_QUARTER_TURN),
             ObjectShape::Capsule => rounded(DVec2::splat(half.min_element()), SEGMENTS_PER_QUARTER_TURN),

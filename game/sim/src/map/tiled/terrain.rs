@@ -67,7 +67,7 @@ impl MapReader<'_> {
                 ));
             }
         }
-        Map::bare(name, width, height, codes, !has_border && !has_edges)
+        Map::from_grid(name, width, height, codes, !has_border && !has_edges)
     }
 }
 

@@ -163,7 +163,7 @@ impl Tilesets {
 }
 
 fn pixels(element: &Element, name: &str) -> Result<u32, String> {
-    Ok(element.whole(name, 0..=limits::TILE_PIXELS)?.unwrap_or(0) as u32)
+    Ok(element.integer(name, 0..=limits::TILE_PIXELS)?.unwrap_or(0) as u32)
 }
 
 fn read(element: &Element, folder: Option<&Path>, place: &str) -> Result<Tileset, String> {

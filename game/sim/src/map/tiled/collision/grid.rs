@@ -20,7 +20,7 @@ impl MaskId {
     const UNLISTED: Self = Self(2);
 }
 
-/// Each different mask once, since a map repeats a few.
+/// Interns masks, since a map has few distinct ones.
 pub(super) struct MaskTable {
     all: Vec<(CoverageMask, NearestTile)>,
     ids: BTreeMap<CoverageMask, MaskId>,

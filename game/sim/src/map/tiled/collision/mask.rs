@@ -24,7 +24,7 @@ static TILES: LazyLock<Vec<(Tile, CoverageMask)>> = LazyLock::new(|| {
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct CoverageMask(pub [u16; SAMPLES]);
 
-/// How a mask is played.
+/// The tile that stands in for a mask.
 #[derive(Clone, Copy)]
 pub(super) struct NearestTile {
     pub tile: Tile,
@@ -56,7 +56,7 @@ impl CoverageMask {
         self.0.iter().fold(0, |all, row| all | row)
     }
 
-    /// The first row in which at least half the columns have begun.
+    /// The first row that reaches the top of at least half the occupied columns.
     pub fn top(self) -> usize {
         let mut begun = 0;
         let has_half = |row: &u16| {

@@ -51,7 +51,7 @@ impl Region {
         let area = edges(&points).map(|[from, to]| (from - first).perp_dot(to - first)).sum::<f64>() / 2.0;
         let length: f64 = edges(&points).map(|[from, to]| from.distance(to)).sum();
         let (is_line, is_closed) =
-            (matches!(outline.form, ObjectShape::Polyline(_)), first.distance(*last) < 0.25);
+            (matches!(outline.shape, ObjectShape::Polyline(_)), first.distance(*last) < 0.25);
         budget.spend(usize::from(is_line) * points.len() * spawns.len() / SAMPLES)?;
         let is_room = is_line && spawns.iter().any(|spawn| contains(&points, *spawn));
         let segments = || points.windows(2).map(|it| [it[0], it[1]]);

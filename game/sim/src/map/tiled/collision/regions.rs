@@ -89,6 +89,6 @@ impl MapReader<'_> {
 pub(super) fn fills_its_cell(tilesets: &Tilesets, tile: TileId) -> bool {
     let least = tilesets.stated_size(tile).map_or(DVec2::INFINITY, |it| it * 0.9);
     let is_block =
-        |it: &Outline| matches!(it.form, ObjectShape::Rectangle) && it.size_pixels.cmpge(least).all();
+        |it: &Outline| matches!(it.shape, ObjectShape::Rectangle) && it.size_pixels.cmpge(least).all();
     tilesets.details(tile).is_some_and(|it| it.shapes.iter().any(is_block))
 }

@@ -40,7 +40,7 @@ impl MapReader<'_> {
                 LayerLabel::Collision(mark) => LayerRole::Whole(mark),
                 LayerLabel::Passable => LayerRole::Decoration,
                 _ if has_solid && !layer.is_scenery() => {
-                    self.if_any(LayerRole::Marked { by_shapes }, layer, used)
+                    self.role_if_used(LayerRole::Marked { by_shapes }, layer, used)
                 }
                 _ => LayerRole::Decoration,
             };
@@ -63,7 +63,7 @@ impl MapReader<'_> {
                 } else {
                     LayerRole::Marked { by_shapes: true }
                 };
-                layer.role = self.if_any(role, layer, used);
+                layer.role = self.role_if_used(role, layer, used);
                 has_solid |= self.marks(layer.role, layer, used).any(Mark::is_solid);
             }
         }
@@ -83,7 +83,7 @@ impl MapReader<'_> {
     }
 
     /// `role`, unless nothing on the layer would collide in it.
-    fn if_any(&self, role: LayerRole, layer: &Layer, used: &BTreeSet<u32>) -> LayerRole {
+    fn role_if_used(&self, role: LayerRole, layer: &Layer, used: &BTreeSet<u32>) -> LayerRole {
         if self.marks(role, layer, used).next().is_some() { role } else { LayerRole::Decoration }
     }
 

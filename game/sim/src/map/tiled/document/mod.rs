@@ -104,7 +104,7 @@ impl Element {
             .ok_or_else(|| format!("its {name} is {}: make it an ordinary number", quoted(text)))
     }
 
-    pub fn whole(&self, name: &str, range: RangeInclusive<i64>) -> Result<Option<i64>, String> {
+    pub fn integer(&self, name: &str, range: RangeInclusive<i64>) -> Result<Option<i64>, String> {
         match self.number(name)? {
             Some(it) if it.fract() != 0.0 || !range.contains(&(it as i64)) => Err(format!(
                 "its {name} is {it}: make it a whole number from {} to {}",
@@ -116,11 +116,11 @@ impl Element {
     }
 
     pub fn unsigned(&self, name: &str) -> Result<Option<u32>, String> {
-        Ok(self.whole(name, 0..=u32::MAX.into())?.map(|it| it as u32))
+        Ok(self.integer(name, 0..=u32::MAX.into())?.map(|it| it as u32))
     }
 
     pub fn required(&self, name: &str, range: RangeInclusive<i64>) -> Result<i64, String> {
-        self.whole(name, range)?.ok_or_else(|| format!("it has no {name}: save it again from Tiled"))
+        self.integer(name, range)?.ok_or_else(|| format!("it has no {name}: save it again from Tiled"))
     }
 
     pub fn pair(&self, x: &str, y: &str, default: f64) -> Result<DVec2, String> {
