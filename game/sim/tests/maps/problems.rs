@@ -61,6 +61,15 @@ fn all_problems_come_at_once_with_the_counts() {
 }
 
 #[test]
+fn a_misplaced_jump_pads_warning_names_that_pad_and_not_the_next() {
+    let outside =
+        r#"<object id="2" type="jump_pad" x="-40" y="80""#.to_owned() + &with_property("height", "300");
+    let pads = outside + r#"</object><object id="3" type="jump_pad" x="104" y="78"/>"#;
+    let warnings = MapFolder::new().report(&room_with(&objects(&pads))).warnings;
+    assert!(matches!(&warnings[..], [it] if it.contains("object 2") && it.contains("300")), "{warnings:?}");
+}
+
+#[test]
 fn what_is_odd_but_playable_is_a_warning() {
     let mut holed = walls();
     holed[42] = 0;

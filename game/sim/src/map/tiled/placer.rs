@@ -44,14 +44,14 @@ pub(super) fn place(
             continue;
         }
         for (layer, object) in of_class(layers, class) {
-            match placer.add(object) {
+            let added = placer.add(object);
+            if let Some(warning) = placer.warning.take() {
+                let line = || format!("{} {warning}", object.place(layer));
+                diagnostics.warning_at((class, &warning), object.cell(), line);
+            }
+            match added {
                 Err(fault) => diagnostics.problem(format_args!("{} {fault}", object.place(layer))),
                 Ok(at) => {
-                    if let Some(warning) = placer.warning.take() {
-                        diagnostics.warning_at((class, &warning), object.cell(), || {
-                            format!("{} {warning}", object.place(layer))
-                        });
-                    }
                     if let Some(warning) = at.and_then(|at| bad_fall(map, at, class == "spawn")) {
                         let line = || format!("{} {warning}: move it over a floor", object.place(layer));
                         diagnostics.warning_at((class, warning), object.cell(), line);
@@ -90,7 +90,7 @@ struct Placer<'a> {
     map: &'a Map,
     corner: DVec2,
     contents: MapContents,
-    /// About the last object that was added.
+    /// About the object that was last passed to `add`.
     warning: Option<String>,
 }
 
