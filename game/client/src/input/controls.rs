@@ -8,7 +8,7 @@ use crate::platform::devices::{InputEvent, KeyCode, PadEvent, Stick};
 use cinderkeep_engine::{Axis, Button, Vec2};
 use cinderkeep_sim::WeaponKind;
 
-/// Presses of one key are queued, one for each frame. Any beyond this many are dropped as mashing during a freeze.
+/// Presses of one key are queued, one for each frame. Any beyond this many, as during a freeze, are dropped.
 const MAX_WAITING_PRESSES: usize = 4;
 /// The mouse must move this far to take over from a gamepad, so that a bump does not.
 const DELIBERATE_MOVE_PIXELS: f32 = 16.0;

@@ -142,7 +142,7 @@ impl MatchView for SingleView {
         if frame.net_graph {
             self.graph.draw(&painter, Rect::from_min_size(corner, NetGraph::SIZE), self.connection.path());
         }
-        // The last shot's panel takes its place.
+        // The last shot's legend is drawn in the same place.
         if frame.net_graph && !frame.shot_trace {
             let below = corner + vec2(0.0, NetGraph::SIZE.y + 4.0);
             self.bandwidth.draw(&painter, Rect::from_min_size(below, BandwidthPanel::SIZE));

@@ -64,6 +64,7 @@ pub struct Faded {
     gains: [f32; 2],
     /// How far the ambience has faded in.
     ambience_fade: f32,
+    /// Whether the next sample is for the left channel.
     is_left: bool,
 }
 

@@ -166,7 +166,7 @@ impl Browser {
         self.menu = MainMenu::Closed;
     }
 
-    /// A refusal is only a text. The server is of this build, or else the text is the page's own.
+    /// A refusal has no code, so this matches its text. That comes from a server of this build, or from the page itself.
     fn report_refusal(&mut self, app: &App, reason: &str) {
         let (advice, buttons): (_, &[_]) = match reason {
             "the server needs a password" | "the password is wrong" => {

@@ -20,7 +20,7 @@ pub const DOT: f32 = 2.0;
 pub const BODY: f32 = FONT_EM_DOTS * DOT;
 pub const HEADING: f32 = 2.0 * BODY;
 pub const TITLE: f32 = 3.0 * BODY;
-/// The stand-in for a character that no font has. egui counts it as lacking, too.
+/// The stand-in for a character that no font has. egui reports it as missing too.
 pub const MISSING: char = '◻';
 
 /// Menus and the HUD are laid out for at least this many points.

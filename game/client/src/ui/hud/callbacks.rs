@@ -101,7 +101,7 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
 }
 
 impl Hud {
-    /// A crowd's comings and goings would bury the chat.
+    /// Not in a crowd, where they would push everything else out of the chat.
     pub(super) fn note_joins_and_leaves(&mut self, scene: &Scene) {
         for announcement in self.registries.all.announcements() {
             let (player, nickname, news) = match announcement {

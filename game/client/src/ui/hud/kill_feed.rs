@@ -47,7 +47,7 @@ impl KillFeed {
 
     pub fn push(&mut self, spans: Vec<Span>, is_own: bool, players: [Option<PlayerId>; 2]) {
         if self.lines.len() == MAX_LINES {
-            // The player's own lines go last.
+            // The player's own lines are removed last.
             self.lines.remove(self.lines.iter().position(|line| !line.is_own).unwrap_or(0));
         }
         self.lines.push_back(FeedLine { spans, is_own, players, seconds_left: LINE_SECONDS });

@@ -15,7 +15,7 @@ use egui::{Align2, Color32, Rect, TextureHandle, vec2};
 use std::cell::OnceCell;
 
 const MAX_SIZE: egui::Vec2 = vec2(240.0, 150.0);
-/// A map of fewer screens is quickly learned.
+/// A map with an area of fewer screens is easy to learn, and gets no minimap.
 const MIN_SCREENS: f32 = 6.0;
 
 #[derive(Default)]

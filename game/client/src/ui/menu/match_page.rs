@@ -136,7 +136,7 @@ impl MatchPage {
             {
                 wanted.apply(&setting);
             }
-            // A map that only another mode forced on the player gives way again.
+            // If the last mode forced a change of map, go back to the initial map where possible.
             let (maps, was_forced) = (maps_for(mode), !maps_for(before.0.0).contains(&self.initial.map));
             let kept = [
                 (!was_forced).then_some(&wanted.map),

@@ -99,7 +99,7 @@ impl Scenery {
         added.into_iter().for_each(|(custom, art)| custom.draw(canvas, art, Depth::Middle, seconds));
     }
 
-    /// The built-in walls and decoration stay away, since they would hide the designer's.
+    /// The built-in walls and decoration are not drawn, since they would hide the designer's.
     fn draw_custom(&self, canvas: &mut Canvas, map: &Map, custom: &CustomArt, art: &Art, seconds: f32) {
         let view = canvas.projection();
         let is_built_in = |cell| art.built_in.contains(&tile_at(map, cell).whole());

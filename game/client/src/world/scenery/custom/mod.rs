@@ -27,7 +27,7 @@ impl CustomArt {
         Some(Self { key: hasher.finish(), overhang })
     }
 
-    /// Whether the art can be drawn in this frame. It cannot while it is decoded, or if it is damaged.
+    /// Whether the art can be drawn in this frame. It cannot while it is being decoded, or if it is damaged.
     pub fn begin_frame(&self, canvas: &mut Canvas, map: &Map) -> bool {
         canvas.load_map_images(self.key, || {
             let map = map.clone();
