@@ -17,6 +17,7 @@ mod shared;
 mod socket;
 mod udp;
 mod webtransport;
+mod webtransport_handshake;
 
 pub(crate) use connection::Connection;
 pub(crate) use connection_state::ConnectionState;
