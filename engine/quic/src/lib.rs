@@ -32,6 +32,7 @@ mod client;
 mod clock;
 mod dial;
 pub mod directory;
+mod fingerprint;
 #[cfg(test)]
 mod loopback;
 mod network;
@@ -47,8 +48,9 @@ mod wire;
 pub use address::DEFAULT_PORT;
 pub use cinderkeep_session::Limits;
 pub use client::{ConnectOptions, Remote};
+pub use fingerprint::{Fingerprint, FingerprintError};
 #[doc(hidden)]
 pub use network::PolledTransport;
 pub use server::{Hosted, ListenError, Listener, parse_listen_address};
-pub use trust::{ChangedCertificate, Fingerprint, FingerprintError, Identity, Trust};
+pub use trust::{ChangedCertificate, Identity, Trust};
 pub use web::{TlsFiles, WebOptions};

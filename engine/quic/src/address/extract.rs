@@ -1,6 +1,6 @@
 //! Finds the address in pasted text.
 
-use super::AddressError;
+use super::error::AddressError;
 use unicode_normalization::UnicodeNormalization;
 
 /// What our own programs print before an address.

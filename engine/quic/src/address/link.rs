@@ -1,7 +1,7 @@
 //! A directory's URL, and the links that invite to its hosts.
 
 use super::{AddressError, MAX_ADDRESS_BYTES, ServerAddress, extract};
-use crate::trust::Fingerprint;
+use crate::Fingerprint;
 use crate::wire::is_private_host;
 use cinderkeep_directory::Code;
 use std::net::SocketAddr;

@@ -1,7 +1,7 @@
 //! One attempt to connect, from one socket to one address.
 
-use crate::trust::{Fingerprint, PinVerifier};
 use crate::wire::{self, Purpose, settings};
+use crate::{Fingerprint, trust::PinVerifier};
 use cinderkeep_directory::FoundHost;
 use quinn::{AsyncUdpSocket, Connection, ConnectionError, Endpoint, TokioRuntime, TransportErrorCode};
 use std::{net::SocketAddr, sync::Arc};

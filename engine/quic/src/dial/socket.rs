@@ -1,18 +1,18 @@
 //! The client's UDP socket.
 
-use crate::wire::is_about_one_peer;
+use crate::wire::{client_bind_ip, is_about_one_peer};
 use quinn::udp::{RecvMeta, Transmit};
 use quinn::{AsyncUdpSocket, Runtime, TokioRuntime, UdpPoller};
 use socket2::{Domain, Socket, Type};
 use std::io::{self, ErrorKind, IoSliceMut};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::{Ipv6Addr, SocketAddr, UdpSocket};
 use std::task::{Context, Poll, ready};
 use std::{pin::Pin, sync::Arc};
 use tokio::io::ReadBuf;
 
 /// A new socket that can reach `server`.
 pub(crate) fn toward(server: SocketAddr) -> io::Result<Arc<dyn AsyncUdpSocket>> {
-    wrap(UdpSocket::bind((own_ip(server.ip()), 0))?)
+    wrap(UdpSocket::bind((client_bind_ip(server.ip()), 0))?)
 }
 
 /// A new socket that can reach `directory`, and its hosts in either family.
@@ -25,7 +25,7 @@ pub(super) fn toward_hosts(directory: SocketAddr) -> io::Result<UdpSocket> {
     };
     // The machine may have no IPv6.
     let dual_stack = (!directory.ip().is_loopback()).then(dual_stack).and_then(Result::ok);
-    dual_stack.map_or_else(|| UdpSocket::bind((own_ip(directory.ip()), 0)), Ok)
+    dual_stack.map_or_else(|| UdpSocket::bind((client_bind_ip(directory.ip()), 0)), Ok)
 }
 
 pub(super) fn wrap(socket: UdpSocket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
@@ -33,16 +33,6 @@ pub(super) fn wrap(socket: UdpSocket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
         tracing::debug!(%cause, "using a plain socket");
         Ok(Arc::new(PlainSocket::new(socket)?) as _)
     })
-}
-
-/// For a server on this machine, no port is opened to other machines.
-pub(crate) fn own_ip(server: IpAddr) -> IpAddr {
-    match (server, server.is_loopback()) {
-        (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
-        (IpAddr::V4(_), false) => Ipv4Addr::UNSPECIFIED.into(),
-        (IpAddr::V6(_), true) => Ipv6Addr::LOCALHOST.into(),
-        (IpAddr::V6(_), false) => Ipv6Addr::UNSPECIFIED.into(),
-    }
 }
 
 /// For a system that refuses the options that quinn sets, as Wine does.

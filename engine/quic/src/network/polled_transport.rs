@@ -5,9 +5,9 @@ use super::connection_state::ConnectionState;
 use super::receiving::RecvBatch;
 use super::socket::Socket;
 use super::udp::Udp;
+use crate::clock;
 use crate::trust::PinVerifier;
 use crate::wire::{self, FINAL_CLOSE, Purpose, settings};
-use crate::{clock, dial};
 use cinderkeep_engine::Packet;
 use cinderkeep_session::framing::{self, Deframer};
 use cinderkeep_session::{ClientTransport, Transport, TransportKind, TransportStats};
@@ -42,7 +42,7 @@ impl PolledTransport {
     /// # Errors
     /// If it gets no socket.
     pub fn connect(server: SocketAddr) -> io::Result<Self> {
-        let socket = Socket::new(Udp::new(UdpSocket::bind((dial::socket::own_ip(server.ip()), 0))?)?);
+        let socket = Socket::new(Udp::new(UdpSocket::bind((wire::client_bind_ip(server.ip()), 0))?)?);
         let mut endpoint = Endpoint::new(Arc::new(settings::client_endpoint()), None, false, None);
         let mut config =
             ClientConfig::new(Arc::new(PinVerifier::new(None).tls(Purpose::Play).map_err(io::Error::other)?));

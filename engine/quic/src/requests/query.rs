@@ -3,8 +3,8 @@
 
 use super::exchange::{RequestError, ask, stream_error};
 use crate::network::Connection;
-use crate::trust::{Fingerprint, Trust};
 use crate::wire::{Purpose, handshake_failed, settings::HANDSHAKE_TIMEOUT};
+use crate::{Fingerprint, Trust};
 use cinderkeep_session::{Refusal, ServerStatus};
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 

@@ -1,17 +1,17 @@
 //! Who a server is, and whether a client trusts it.
 
 mod changed;
-mod fingerprint;
 mod identity;
 mod known_servers;
 mod verifier;
 
 pub use changed::ChangedCertificate;
-pub use fingerprint::{Fingerprint, FingerprintError};
 pub use identity::Identity;
 pub(crate) use identity::{quic_tls, server_tls};
 pub(crate) use known_servers::KnownServers;
 pub(crate) use verifier::PinVerifier;
+
+use crate::Fingerprint;
 
 /// Which certificate a client accepts. It sends nothing, so no password, to any other.
 #[derive(Clone, Debug)]

@@ -178,7 +178,7 @@ impl<S: Service> Site<S> {
             let counted = if is_counted { Ok(()) } else { access.check_handshake(charged, now) };
             let permit = counted.and_then(|()| access.admit_charging(address, charged, now));
             let permit = permit.inspect_err(|refusal| access.record(address, refusal, now));
-            websocket::serve(stream, permit, code, &site.service, slot, site.stop_reason()).await;
+            websocket::serve(stream, permit, code, &site.service, slot.evicted(), site.stop_reason()).await;
         });
         response
     }

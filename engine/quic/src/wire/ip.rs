@@ -1,6 +1,6 @@
-//! IPv4 addresses on a socket that takes both families.
+//! A socket's own addresses, and IPv4 on a socket that takes both families.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 /// With IPv4 not mapped into IPv6, and without a scope.
 pub(crate) fn canonical(address: SocketAddr) -> SocketAddr {
@@ -12,6 +12,16 @@ pub(crate) fn in_family_of(local: SocketAddr, address: SocketAddr) -> SocketAddr
     match address {
         SocketAddr::V4(v4) if local.is_ipv6() => SocketAddr::new(v4.ip().to_ipv6_mapped().into(), v4.port()),
         _ => address,
+    }
+}
+
+/// For a server on this machine, no port is opened to other machines.
+pub(crate) fn client_bind_ip(server: IpAddr) -> IpAddr {
+    match (server, server.is_loopback()) {
+        (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
+        (IpAddr::V4(_), false) => Ipv4Addr::UNSPECIFIED.into(),
+        (IpAddr::V6(_), true) => Ipv6Addr::LOCALHOST.into(),
+        (IpAddr::V6(_), false) => Ipv6Addr::UNSPECIFIED.into(),
     }
 }
 

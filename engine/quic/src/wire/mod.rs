@@ -13,7 +13,7 @@ pub(crate) use closing::{
     FINAL_CLOSE, MAX_QUEUED_MESSAGES, MAY_RECONNECT, NOT_READING, SESSION_ENDED, STREAM_ENDED,
 };
 pub(crate) use closing::{close, describe, handshake_failed, shortened};
-pub(crate) use ip::{canonical, in_family_of, own_addresses};
+pub(crate) use ip::{canonical, client_bind_ip, in_family_of, own_addresses};
 pub(crate) use private_addresses::is_private_host;
 pub(crate) use purpose::Purpose;
 pub(crate) use session_keys::SessionKeys;

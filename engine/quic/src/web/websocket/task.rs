@@ -5,7 +5,6 @@ use super::pings::PING_INTERVAL;
 use super::transport::{SharedSocket, WebSocketTransport};
 use crate::clock;
 use crate::service::{Admitted, Service};
-use crate::web::slots::Slot;
 use crate::wire::{SESSION_ENDED, settings::LINGER};
 use bytes::Bytes;
 use cinderkeep_directory::Code;
@@ -23,13 +22,14 @@ use tokio_tungstenite::tungstenite::{Error, Message, error::ProtocolError};
 const MAX_BYTES: usize = 1 + Packet::MAX_MESSAGE_BYTES;
 const BUFFER_BYTES: usize = 4 << 10;
 
-/// Runs until the connection has closed. It keeps its `slot` until it has joined, or else to the end.
+/// Runs until the connection has closed. It holds `evicted`, and with that its slot, until it has joined, or
+/// else to the end.
 pub(in crate::web) async fn serve(
     stream: Upgraded,
     permit: Result<ConnectionPermit, Refusal>,
     code: Option<Code>,
     service: &impl Service,
-    slot: Slot,
+    evicted: impl Future<Output = ()>,
     stop_reason: impl Future<Output = String>,
 ) {
     let config = WebSocketConfig::default()
@@ -69,7 +69,7 @@ pub(in crate::web) async fn serve(
     let until_evicted = async {
         tokio::select! {
             () = join => pending().await,
-            () = slot.evicted() => {}
+            () = evicted => {}
         }
     };
     let close_at_stop = async {
