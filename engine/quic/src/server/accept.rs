@@ -1,13 +1,12 @@
 //! From a stranger's first packet to a client that wants a room, an answered request or a refusal.
 
-use super::relayed_browser::RelayedBrowser;
 use super::transport::QuicServerTransport;
 use crate::clock;
 use crate::network::{Connection, Network, relayed_client};
 use crate::requests::{AdminChannel, AdminSession};
 use crate::service::{Admitted, Service};
 use crate::wire::{self, Purpose, handshake_failed};
-use cinderkeep_directory::{ClientKind, Code, SecretKey};
+use cinderkeep_directory::{Code, SecretKey};
 use cinderkeep_session::{AcceptDecision, AcceptFilter, ConnectionPermit, Refusal, RefusalKind};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -94,17 +93,9 @@ impl<S: Service> Acceptor<S> {
         };
         match verdict {
             Ok(CheckedConnection::Player(permit, code)) => {
-                let transport = QuicServerTransport::new(connection.clone());
-                let browser =
-                    relayed_client(connection.remote_address()).filter(|it| it.kind != ClientKind::Quic);
+                let transport = QuicServerTransport::new(connection.clone(), self.invitation_key.as_ref());
                 let readable = move || connection.clone().readable();
-                match browser.zip(self.invitation_key.clone()) {
-                    Some((browser, key)) => {
-                        let transport = RelayedBrowser::new(transport, browser.kind, key);
-                        self.service.join(Admitted { transport, readable, permit, deadline, code }).await;
-                    }
-                    None => self.service.join(Admitted { transport, readable, permit, deadline, code }).await,
-                }
+                self.service.join(Admitted { transport, readable, permit, deadline, code }).await;
             }
             Ok(CheckedConnection::Administrator(session)) => session.serve().await,
             Ok(CheckedConnection::Answered) => {}

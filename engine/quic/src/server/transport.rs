@@ -1,11 +1,12 @@
 //! A server's QUIC or WebTransport connection as a [`Transport`]: datagrams as datagrams, and messages on its one stream.
 
-use super::path_validation::PathValidation;
+use super::{path_validation::PathValidation, sealed_hello::HelloUnsealer};
 use crate::clock;
-use crate::network::{Connection, ConnectionState};
+use crate::network::{Connection, ConnectionState, relayed_client};
 use crate::wire::settings::{BROWSER_KEEP_ALIVE, LINGER};
 use crate::wire::{self, FINAL_CLOSE, MAY_RECONNECT, NOT_READING};
 use bytes::Bytes;
+use cinderkeep_directory::{ClientKind, SecretKey};
 use cinderkeep_engine::Packet;
 use cinderkeep_session::framing::{self, Deframer};
 use cinderkeep_session::{
@@ -22,6 +23,9 @@ pub(crate) struct QuicServerTransport {
     connection: Connection,
     stream: MessageStream,
     path: PathValidation,
+    /// The client's own transport. A directory passes a browser's on over plain QUIC, with its hello sealed.
+    kind: TransportKind,
+    unsealer: Option<Box<HelloUnsealer>>,
     is_webtransport: bool,
     /// The time of the first read since the last packet was sent.
     sent_at: Option<Duration>,
@@ -36,15 +40,25 @@ struct MessageStream {
 }
 
 impl QuicServerTransport {
-    pub fn new(connection: Connection) -> Self {
+    /// `invitation_key` is the one that the server has registered with a directory.
+    pub fn new(connection: Connection, invitation_key: Option<&SecretKey>) -> Self {
+        let is_webtransport = connection.is_webtransport();
+        let relayed = relayed_client(connection.remote_address()).zip(invitation_key);
+        let (kind, key) = match relayed.map(|(client, key)| (client.kind, key)) {
+            Some((ClientKind::WebSocket, key)) => (TransportKind::WebSocket, Some(key)),
+            Some((ClientKind::WebTransport, key)) => (TransportKind::WebTransport, Some(key)),
+            _ if is_webtransport => (TransportKind::WebTransport, None),
+            _ => (TransportKind::Quic, None),
+        };
+        let unsealer = key.map(|key| Box::new(HelloUnsealer::new(key.clone())));
         let (stream, path, sent_at) = Default::default();
-        Self { is_webtransport: connection.is_webtransport(), connection, stream, path, sent_at }
+        Self { connection, stream, path, kind, unsealer, is_webtransport, sent_at }
     }
 }
 
 impl Transport for QuicServerTransport {
     fn kind(&self) -> TransportKind {
-        if self.is_webtransport { TransportKind::WebTransport } else { TransportKind::Quic }
+        self.kind
     }
 
     fn send(&mut self, packet: Packet) {
@@ -81,7 +95,8 @@ impl Transport for QuicServerTransport {
             self.send(Packet::Datagram(Bytes::from_static(KEEP_ALIVE_DATAGRAM)));
             self.flush();
         }
-        self.connection.with_urgent_flush(|state| {
+        let first_new = arrivals.len();
+        let dropped = self.connection.with_urgent_flush(|state| {
             let datagrams = state.datagrams.drain(..);
             arrivals
                 .extend(datagrams.map(|(arrived, bytes)| (clock::time_of(arrived), Packet::Datagram(bytes))));
@@ -89,7 +104,11 @@ impl Transport for QuicServerTransport {
                 self.stream.receive(state, now, arrivals);
             }
             std::mem::take(&mut state.dropped_datagrams)
-        })
+        });
+        if let Some(unsealer) = &mut self.unsealer {
+            unsealer.unseal(&mut arrivals[first_new..]);
+        }
+        dropped
     }
 
     fn prefetch(&self, is_for_sending: bool) {

@@ -30,7 +30,7 @@ impl Pair {
         assert_eq!(connection.read_up_to(9).await.unwrap(), b"\0\0\0\x05hello");
         Self {
             network,
-            server: QuicServerTransport::new(connection.clone()),
+            server: QuicServerTransport::new(connection.clone(), None),
             connection,
             client,
             sender,
