@@ -47,7 +47,6 @@ pub async fn connect(address: SocketAddr) -> Connection {
 }
 
 pub async fn connect_from(client: Endpoint, address: SocketAddr) -> Connection {
-    let mut config = quinn::ClientConfig::new(Arc::new(PinVerifier::new(None).tls(Purpose::Play).unwrap()));
-    config.transport_config(settings::client_transport());
+    let config = PinVerifier::new(None).quic_config(Purpose::Play).unwrap();
     client.connect_with(config, address, settings::SERVER_NAME).unwrap().await.unwrap()
 }

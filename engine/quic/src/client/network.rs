@@ -2,8 +2,8 @@
 
 use super::channel::{self, PacketReceiver, PacketSender};
 use super::{ConnectOptions, inbox::Inbox};
-use crate::dial::{DialError, Dialled, redial, socket};
-use crate::wire::{self, Purpose, settings::LINGER};
+use crate::dial::{DialError, Dialled, dial, socket};
+use crate::wire::{Purpose, settings::LINGER};
 use crate::{ChangedCertificate, Fingerprint, clock};
 use cinderkeep_directory::{FoundHost, RendezvousError};
 use cinderkeep_engine::transport::Link;
@@ -70,7 +70,7 @@ impl ClientNetwork {
         let shared = self.shared.clone();
         let dialled = tokio::select! {
             _ = &mut close => return,
-            dialled = redial(Purpose::Play, &shared.options.address, &shared.options.trust, shared.found_before) => match dialled {
+            dialled = dial(Purpose::Play, &shared.options.address, &shared.options.trust, shared.found_before) => match dialled {
                 Ok(dialled) => dialled,
                 Err(error) => return self.report(self.explain(error)),
             },
@@ -102,8 +102,7 @@ impl ClientNetwork {
         };
         self.report(last.clone());
         if let Packet::Close(reason) = last {
-            wire::close(connection, &reason);
-            let _ = tokio::time::timeout(CLOSE_TIMEOUT, dialled.endpoint.wait_idle()).await;
+            dialled.close(&reason, CLOSE_TIMEOUT).await;
         }
     }
 

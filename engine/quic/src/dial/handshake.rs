@@ -4,7 +4,7 @@ use crate::wire::{self, Purpose, settings};
 use crate::{Fingerprint, trust::PinVerifier};
 use cinderkeep_directory::FoundHost;
 use quinn::{AsyncUdpSocket, Connection, ConnectionError, Endpoint, TokioRuntime, TransportErrorCode};
-use std::{net::SocketAddr, sync::Arc};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 /// TLS's `no_application_protocol`.
 const ALERT_OTHER_PROTOCOL: u8 = 120;
@@ -16,6 +16,14 @@ pub(crate) struct Dialled {
     pub fingerprint: Fingerprint,
     /// Where a link has led.
     pub found: Option<FoundHost>,
+}
+
+impl Dialled {
+    /// Waits at most `wait` for the close to go out.
+    pub async fn close(&self, reason: &str, wait: Duration) {
+        wire::close(&self.connection, reason);
+        let _ = tokio::time::timeout(wait, self.endpoint.wait_idle()).await;
+    }
 }
 
 #[derive(Debug)]
@@ -45,9 +53,8 @@ pub(super) async fn handshake(
             socket,
             Arc::new(TokioRuntime),
         )?;
-        let mut config = quinn::ClientConfig::new(Arc::new(verifier.tls(purpose)?));
-        config.transport_config(settings::client_transport());
-        let connecting = endpoint.connect_with(config, address, settings::SERVER_NAME)?;
+        let connecting =
+            endpoint.connect_with(verifier.quic_config(purpose)?, address, settings::SERVER_NAME)?;
         Ok((endpoint, connecting))
     };
     let (endpoint, connecting) = start().map_err(|error| AttemptError::Local(error.to_string()))?;

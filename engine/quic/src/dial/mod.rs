@@ -26,12 +26,8 @@ use tokio::time::{Instant, timeout_at};
 /// A name's addresses are tried this far apart, as in Happy Eyeballs.
 const STAGGER: Duration = Duration::from_millis(250);
 
-pub(crate) async fn dial(purpose: Purpose, typed: &str, trust: &Trust) -> Result<Dialled, DialError> {
-    redial(purpose, typed, trust, None).await
-}
-
 /// `previous` is where the same link led before.
-pub(crate) async fn redial(
+pub(crate) async fn dial(
     purpose: Purpose,
     typed: &str,
     trust: &Trust,

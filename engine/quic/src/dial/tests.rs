@@ -8,7 +8,7 @@ use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use std::{net::SocketAddr, sync::Arc};
 
 async fn dial(address: &str, trust: &Trust) -> Result<Dialled, DialError> {
-    super::dial(Purpose::Play, address, trust).await
+    super::dial(Purpose::Play, address, trust, None).await
 }
 
 fn serve(tls: Arc<QuicServerConfig>) -> SocketAddr {

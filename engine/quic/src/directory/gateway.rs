@@ -8,7 +8,7 @@ use super::route_socket::{PLACEHOLDER, Route};
 use crate::client::channel::{self, PacketReceiver, PacketSender};
 use crate::clock;
 use crate::dial::{Dialled, connect_to_host};
-use crate::wire::{self, Purpose, settings::LINGER};
+use crate::wire::{Purpose, settings::LINGER};
 use cinderkeep_directory::{Code, RelayedClient};
 use cinderkeep_engine::Packet;
 use cinderkeep_session::Transport;
@@ -69,8 +69,7 @@ async fn exchange<F: Future<Output = ()>>(
                 Packet::Lost(_) => return packet,
                 Packet::Close(reason) => {
                     let _ = timeout(LINGER, to_host.finish()).await;
-                    wire::close(&dialled.connection, &reason);
-                    let _ = timeout(CLOSE_TIMEOUT, dialled.endpoint.wait_idle()).await;
+                    dialled.close(&reason, CLOSE_TIMEOUT).await;
                     return Packet::Close(reason);
                 }
                 packet => to_host.send(packet),

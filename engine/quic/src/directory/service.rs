@@ -57,9 +57,7 @@ impl Service for DirectoryService {
         let json =
             self.list(list::read_query(connection).await?, String::new(), ip).await?.unwrap_or_default();
         self.access.check_download(ip, json.len(), clock::now())?;
-        connection.write(json.into(), true);
-        // Closing first would discard what is still on its way.
-        connection.closed().await;
+        connection.reply(json.into()).await;
         Ok(())
     }
 

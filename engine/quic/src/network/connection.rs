@@ -107,10 +107,6 @@ impl Connection {
             .await;
     }
 
-    pub async fn closed(&self) {
-        let _ = self.until(|_| None::<()>).await;
-    }
-
     /// Up to `most` of the stream's next bytes, or `None` at its end.
     pub(super) async fn read_chunk(&self, most: usize) -> Result<Option<Bytes>, ConnectionError> {
         self.until(|state| match state.read(most) {
@@ -131,13 +127,21 @@ impl Connection {
         Ok(bytes)
     }
 
-    /// Writes to the stream, and finishes that if `is_last`. A failure ends the connection.
-    pub fn write(&self, bytes: Vec<u8>, is_last: bool) {
+    /// Writes to the stream. A failure ends the connection.
+    pub fn write(&self, bytes: Vec<u8>) {
+        self.queue(|state| state.write_later([bytes.into()]));
+        self.flush();
+    }
+
+    /// Writes the stream's last bytes, and waits for the peer to close. Closing first would discard what is still on
+    /// its way.
+    pub async fn reply(&self, bytes: Vec<u8>) {
         self.queue(|state| {
             state.write_later([bytes.into()]);
-            state.finishes_stream = is_last;
+            state.finishes_stream = true;
         });
         self.flush();
+        let _ = self.until(|_| None::<()>).await;
     }
 
     pub fn close(&self, reason: &str) {

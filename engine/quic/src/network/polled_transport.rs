@@ -11,7 +11,7 @@ use crate::wire::{self, FINAL_CLOSE, Purpose, settings};
 use cinderkeep_engine::Packet;
 use cinderkeep_session::framing::{self, Deframer};
 use cinderkeep_session::{ClientTransport, Transport, TransportKind, TransportStats};
-use quinn_proto::{ClientConfig, DatagramEvent, Dir, Endpoint};
+use quinn_proto::{DatagramEvent, Dir, Endpoint};
 use std::cell::RefCell;
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
@@ -44,9 +44,7 @@ impl PolledTransport {
     pub fn connect(server: SocketAddr) -> io::Result<Self> {
         let socket = Socket::new(Udp::new(UdpSocket::bind((wire::client_bind_ip(server.ip()), 0))?)?);
         let mut endpoint = Endpoint::new(Arc::new(settings::client_endpoint()), None, false, None);
-        let mut config =
-            ClientConfig::new(Arc::new(PinVerifier::new(None).tls(Purpose::Play).map_err(io::Error::other)?));
-        config.transport_config(settings::client_transport());
+        let config = PinVerifier::new(None).quic_config(Purpose::Play).map_err(io::Error::other)?;
         let (handle, quic) = endpoint
             .connect(Instant::now(), config, server, settings::SERVER_NAME)
             .map_err(io::Error::other)?;

@@ -17,7 +17,7 @@ impl Connection {
         let path = self.read_connect_request().await?;
         let mut response = Vec::new();
         ConnectResponse::OK.encode(&mut response).map_err(not_webtransport)?;
-        self.write(response, false);
+        self.write(response);
         self.with(|state| {
             state.connect_stream = state.stream.take();
             state.accept_stream();

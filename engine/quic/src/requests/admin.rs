@@ -1,7 +1,7 @@
 //! The admin channel. On one stream the client sends its proof, the server its own, the client a
 //! line, and the server a byte for success or failure and then its reply.
 
-use super::exchange::{RequestError, ask, stream_error};
+use super::exchange::{RequestError, ask, open_stream, send_request, stream_error};
 use super::secret::{AdminSecret, PROOF_BYTES, Prover};
 use crate::network::Connection;
 use crate::wire::{Purpose, handshake_failed};
@@ -37,8 +37,7 @@ pub fn administer(
     check_line(line.as_bytes()).map_err(|problem| RequestError::Failed(problem.into()))?;
     let reply = ask((address, trust, Purpose::Administer), TIME_LIMIT, async |dialled| {
         let connection = &dialled.connection;
-        let (mut send, mut receive) =
-            connection.open_bi().await.map_err(|it| stream_error(connection, it))?;
+        let (mut send, mut receive) = open_stream(connection).await?;
         let proof =
             secret.prove(connection, Prover::Client).ok_or_else(|| stream_error(connection, "no keys"))?;
         send.write_all(proof.as_ref()).await.map_err(|it| stream_error(connection, it))?;
@@ -49,9 +48,7 @@ pub fn administer(
                 "it does not know the secret, so it may be an impostor".into(),
             ));
         }
-        send.write_all(line.as_bytes()).await.map_err(|it| stream_error(connection, it))?;
-        send.finish().map_err(|it| stream_error(connection, it))?;
-        receive.read_to_end(1 + MAX_REPLY_BYTES).await.map_err(|it| stream_error(connection, it))
+        send_request(connection, (send, receive), line.as_bytes(), 1 + MAX_REPLY_BYTES).await
     })?;
     let text =
         |bytes| String::from_utf8_lossy(bytes).split('\n').map(printable).collect::<Vec<_>>().join("\n");
@@ -62,11 +59,9 @@ pub fn administer(
     }
 }
 
-const TOO_LONG: &str = "a command is at most 4,096 bytes long";
-
 fn check_line(line: &[u8]) -> Result<&str, &'static str> {
     match str::from_utf8(line) {
-        _ if line.len() > MAX_LINE_BYTES => Err(TOO_LONG),
+        _ if line.len() > MAX_LINE_BYTES => Err("a command is at most 4,096 bytes long"),
         Ok(line) if !line.contains(|it: char| it.is_control() && it != '\t') => Ok(line),
         _ => Err("a command is one line of text, without control characters"),
     }
@@ -161,7 +156,7 @@ impl AdminSession {
     async fn run_command(&self) -> Result<(), &'static str> {
         const BROKEN: &str = "the stream broke off";
         let proof = self.admin.secret.prove(&self.connection, Prover::Server).ok_or(BROKEN)?;
-        self.connection.write(proof.as_ref().into(), false);
+        self.connection.write(proof.as_ref().into());
         let line = self.connection.read_up_to(MAX_LINE_BYTES + 1).await.map_err(|_| BROKEN)?;
         let (line, admin, address) = (check_line(&line)?.to_owned(), self.admin.clone(), self.address);
         let (outcome, reply) =
@@ -171,9 +166,7 @@ impl AdminSession {
                 Err(_panic) => (FAILED, "the command failed: see the server's log".into()),
             };
         let reply = [&[outcome], &reply.as_bytes()[..reply.floor_char_boundary(MAX_REPLY_BYTES)]].concat();
-        self.connection.write(reply, true);
-        // Closing first would discard what is still on its way.
-        self.connection.closed().await;
+        self.connection.reply(reply).await;
         Ok(())
     }
 }

@@ -4,9 +4,8 @@ use crate::dial::{Dialled, dial};
 use crate::trust::Trust;
 use crate::wire::{self, Purpose};
 use cinderkeep_engine::diagnostics::printable;
-use quinn::{Connection, ConnectionError};
+use quinn::{Connection, ConnectionError, RecvStream, SendStream};
 use std::{thread, time::Duration};
-use tokio::time::timeout;
 
 /// How long the asking end stays for its close to go out. If that is lost, the server times out.
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(20);
@@ -54,16 +53,31 @@ fn ask_here<T>(
     let runtime = runtime.map_err(|error| unreachable(format!("cannot start the network: {error}")))?;
     let answer = runtime.block_on(async {
         let deadline = tokio::time::Instant::now() + limit;
-        let dialled = dial(purpose, address, trust).await.map_err(|it| unreachable(it.to_string()))?;
+        let dialled = dial(purpose, address, trust, None).await.map_err(|it| unreachable(it.to_string()))?;
         let late = || unreachable(format!("the server did not answer in {} s", limit.as_secs()));
         let answer = tokio::time::timeout_at(deadline, exchange(&dialled)).await;
-        wire::close(&dialled.connection, "");
-        let _ = timeout(CLOSE_TIMEOUT, dialled.endpoint.wait_idle()).await;
+        dialled.close("", CLOSE_TIMEOUT).await;
         answer.unwrap_or_else(|_| Err(late()))
     });
     // A name lookup cannot be cancelled, and must not hold up the caller.
     runtime.shutdown_background();
     answer
+}
+
+pub(super) async fn open_stream(connection: &Connection) -> Result<(SendStream, RecvStream), RequestError> {
+    connection.open_bi().await.map_err(|it| stream_error(connection, it))
+}
+
+/// Sends `request`, ends the stream, and reads the whole reply.
+pub(super) async fn send_request(
+    connection: &Connection,
+    (mut send, mut receive): (SendStream, RecvStream),
+    request: &[u8],
+    max_reply_bytes: usize,
+) -> Result<Vec<u8>, RequestError> {
+    send.write_all(request).await.map_err(|it| stream_error(connection, it))?;
+    send.finish().map_err(|it| stream_error(connection, it))?;
+    receive.read_to_end(max_reply_bytes).await.map_err(|it| stream_error(connection, it))
 }
 
 /// Why a stream broke off.

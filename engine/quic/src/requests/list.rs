@@ -1,7 +1,7 @@
 //! A directory's list over QUIC, so that a desktop client needs no HTTP and no certificate authority. The client sends
 //! the query of `servers.json` and ends its stream, and the directory sends that file.
 
-use super::exchange::{RequestError, ask, stream_error};
+use super::exchange::{RequestError, ask, open_stream, send_request};
 use crate::address::DirectoryUrl;
 use crate::network::Connection;
 use crate::trust::Trust;
@@ -15,13 +15,9 @@ use cinderkeep_session::{Refusal, RefusalKind};
 /// If the directory cannot be reached, refuses, or sends something else.
 pub fn list_servers(directory: &DirectoryUrl, query: &ListQuery) -> Result<ListPage, RequestError> {
     ask((&directory.server().to_string(), &Trust::Any, Purpose::List), HANDSHAKE_TIMEOUT, async |dialled| {
-        let connection = &dialled.connection;
-        let (mut send, mut receive) =
-            connection.open_bi().await.map_err(|it| stream_error(connection, it))?;
-        send.write_all(query.encode().as_bytes()).await.map_err(|it| stream_error(connection, it))?;
-        send.finish().map_err(|it| stream_error(connection, it))?;
-        let json =
-            receive.read_to_end(ListPage::MAX_JSON_BYTES).await.map_err(|it| stream_error(connection, it))?;
+        let (connection, query) = (&dialled.connection, query.encode());
+        let stream = open_stream(connection).await?;
+        let json = send_request(connection, stream, query.as_bytes(), ListPage::MAX_JSON_BYTES).await?;
         ListPage::from_json(&json).map_err(RequestError::Malformed)
     })
 }

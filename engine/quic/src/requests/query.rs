@@ -1,7 +1,7 @@
 //! The status query. The client opens a stream and ends it, and the server sends its status as
 //! JSON, which other versions can read too.
 
-use super::exchange::{RequestError, ask, stream_error};
+use super::exchange::{RequestError, ask, open_stream, send_request};
 use crate::network::Connection;
 use crate::wire::{Purpose, handshake_failed, settings::HANDSHAKE_TIMEOUT};
 use crate::{Fingerprint, Trust};
@@ -31,13 +31,8 @@ pub struct QueryAnswer {
 pub fn query(address: &str) -> Result<QueryAnswer, RequestError> {
     ask((address, &Trust::Any, Purpose::Query), HANDSHAKE_TIMEOUT, async |dialled| {
         let connection = &dialled.connection;
-        let (mut send, mut receive) =
-            connection.open_bi().await.map_err(|it| stream_error(connection, it))?;
-        send.finish().map_err(|it| stream_error(connection, it))?;
-        let bytes = receive
-            .read_to_end(ServerStatus::MAX_JSON_BYTES)
-            .await
-            .map_err(|it| stream_error(connection, it))?;
+        let stream = open_stream(connection).await?;
+        let bytes = send_request(connection, stream, &[], ServerStatus::MAX_JSON_BYTES).await?;
         let status = ServerStatus::from_json(&bytes).map_err(RequestError::Malformed)?;
         let (ping, address) = (connection.min_rtt(), connection.remote_address());
         Ok(QueryAnswer { status, ping, address, fingerprint: dialled.fingerprint })
@@ -50,8 +45,6 @@ pub(crate) async fn answer(
     status: impl Fn() -> Arc<ServerStatus>,
 ) -> Result<(), Refusal> {
     connection.stream_opened().await.map_err(handshake_failed)?;
-    connection.write(status().to_json(), true);
-    // Closing first would discard what is still on its way.
-    connection.closed().await;
+    connection.reply(status().to_json()).await;
     Ok(())
 }

@@ -103,7 +103,7 @@ async fn an_impostor_gets_no_command_and_can_neither_reflect_nor_pass_on_the_pro
     admin.open(secret(), false, |_, _| Ok(String::new()));
     let address = address.to_string();
     let (dialled, connection) =
-        tokio::join!(dial(Purpose::Administer, &address, &Trust::Any), loopback::accept(&real));
+        tokio::join!(dial(Purpose::Administer, &address, &Trust::Any, None), loopback::accept(&real));
     let mut stream = dialled.as_ref().unwrap().connection.open_bi().await.unwrap();
     stream.0.write_all(&proof).await.unwrap();
     let opened = admin.log_in(&AccessControl::default(), &connection, connection.remote_address()).await;

@@ -1,7 +1,7 @@
 //! Checks a server's certificate by its fingerprint instead of by an authority.
 
 use crate::Fingerprint;
-use crate::wire::Purpose;
+use crate::wire::{Purpose, settings};
 use quinn::crypto::rustls::QuicClientConfig;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{self, CryptoProvider};
@@ -29,7 +29,7 @@ impl PinVerifier {
         self.shown.get().copied()
     }
 
-    pub fn client_config(self: &Arc<Self>) -> Result<rustls::ClientConfig, Error> {
+    pub fn tls_config(self: &Arc<Self>) -> Result<rustls::ClientConfig, Error> {
         Ok(rustls::ClientConfig::builder_with_provider(self.provider.clone())
             .with_protocol_versions(&[&rustls::version::TLS13])?
             .dangerous()
@@ -37,11 +37,14 @@ impl PinVerifier {
             .with_no_client_auth())
     }
 
-    pub fn tls(self: &Arc<Self>, purpose: Purpose) -> Result<QuicClientConfig, Error> {
-        let mut tls = self.client_config()?;
+    pub fn quic_config(self: &Arc<Self>, purpose: Purpose) -> Result<quinn::ClientConfig, Error> {
+        let mut tls = self.tls_config()?;
         tls.alpn_protocols = vec![purpose.alpn().into()];
         tls.enable_sni = false;
-        QuicClientConfig::try_from(tls).map_err(|error| Error::General(error.to_string()))
+        let tls = QuicClientConfig::try_from(tls).map_err(|error| Error::General(error.to_string()))?;
+        let mut config = quinn::ClientConfig::new(Arc::new(tls));
+        config.transport_config(settings::client_transport());
+        Ok(config)
     }
 }
 

@@ -239,7 +239,7 @@ fn write_certificate(folder: &Path) -> (TlsFiles, Fingerprint) {
 }
 
 fn is_served_with(address: SocketAddr, fingerprint: Fingerprint) -> bool {
-    let config = PinVerifier::new(Some(fingerprint)).client_config().unwrap();
+    let config = PinVerifier::new(Some(fingerprint)).tls_config().unwrap();
     let tls = rustls::ClientConnection::new(Arc::new(config), "keep.example".try_into().unwrap()).unwrap();
     let stream = rustls::StreamOwned::new(tls, TcpStream::connect(address).unwrap());
     exchange(stream, "GET / HTTP/1.0\r\n\r\n").contains("index.html")
