@@ -50,23 +50,20 @@ impl Registration {
     /// `id` must be random and secret.
     pub fn new(key: SecretKey, fingerprint: [u8; 32], id: u64) -> Self {
         let identity = key.identity(fingerprint);
-        let (description, directories, in_use, state, next_heartbeat_at) = Default::default();
-        let (unanswered, challenge_answers, punches, scratch) = Default::default();
-        let code = identity.code();
         Self {
             key,
             identity,
-            code,
+            code: identity.code(),
             id,
-            description,
-            directories,
-            in_use,
-            state,
-            next_heartbeat_at,
-            unanswered,
-            challenge_answers,
-            punches,
-            scratch,
+            description: HostDescription::default(),
+            directories: Vec::new(),
+            in_use: 0,
+            state: RegistrationState::Registering,
+            next_heartbeat_at: Duration::ZERO,
+            unanswered: 0,
+            challenge_answers: TokenBucket::default(),
+            punches: TokenBucket::default(),
+            scratch: Vec::new(),
         }
     }
 

@@ -28,18 +28,17 @@ pub(crate) struct BrowserTransport {
 
 impl BrowserTransport {
     pub fn connect(build: String) -> Self {
-        let (kind, fallback_reason, is_relayed, early, stats, has_ended, received_at) = Default::default();
         Self {
             connection: imports::connect(&build),
             build,
-            kind,
-            fallback_reason,
-            is_relayed,
+            kind: None,
+            fallback_reason: None,
+            is_relayed: false,
             server_identity: Vec::new(),
-            early,
-            stats,
-            has_ended,
-            received_at,
+            early: Vec::new(),
+            stats: TransportStats::default(),
+            has_ended: false,
+            received_at: Duration::ZERO,
         }
     }
 

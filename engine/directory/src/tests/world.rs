@@ -68,19 +68,17 @@ impl World {
             listing,
             ..Default::default()
         };
-        let (code, (directory, host, client, outcome, relayed, echoes)) =
-            (host_key().identity(FINGERPRINT).code(), Default::default());
         let mut world = Self {
             network,
             now: Duration::ZERO,
-            directory,
-            host,
+            directory: None,
+            host: None,
             description,
-            code,
-            client,
-            outcome,
-            relayed,
-            echoes,
+            code: host_key().identity(FINGERPRINT).code(),
+            client: None,
+            outcome: None,
+            relayed: None,
+            echoes: 0,
         };
         world.start_directory(DirectoryLimits::default());
         world.now += 60 * SECOND;

@@ -12,7 +12,7 @@ macro_rules! refusal_kinds {
         /// The kinds of refusal, by which they are counted.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
-pub enum RefusalKind {
+        pub enum RefusalKind {
             $($(#[$doc])* $cause,)*
         }
 

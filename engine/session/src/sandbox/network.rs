@@ -46,14 +46,9 @@ struct ConnectionEnd {
 impl SandboxNetwork {
     /// Every connection has the faults of `profile` in each direction.
     pub fn new(profile: LinkProfile, seed: u64) -> Self {
-        let (now, offline, connections) = Default::default();
-        Self(Arc::new(Mutex::new(SandboxState {
-            now,
-            profile,
-            random: Random::new(seed),
-            offline,
-            connections,
-        })))
+        let (now, random) = (Duration::ZERO, Random::new(seed));
+        let state = SandboxState { now, profile, random, offline: Vec::new(), connections: Vec::new() };
+        Self(Arc::new(Mutex::new(state)))
     }
 
     /// The virtual time.
@@ -69,14 +64,13 @@ impl SandboxNetwork {
                 (Link::new(state.profile, state.random.bits()), Default::default());
             ConnectionEnd { unsent, link, arrivals, heard_at: state.now, stats, is_open: true }
         });
-        let (index, (is_accepted, is_unmapped, is_orphaned)) = (state.connections.len(), Default::default());
-        let client_address = SocketAddr::new(ip, index as u16);
+        let index = state.connections.len();
         state.connections.push(SimulatedConnection {
-            client_address,
+            client_address: SocketAddr::new(ip, index as u16),
             ends,
-            is_accepted,
-            is_unmapped,
-            is_orphaned,
+            is_accepted: false,
+            is_unmapped: false,
+            is_orphaned: false,
         });
         SandboxTransport { network: self.clone(), index, end: CLIENT }
     }

@@ -97,15 +97,14 @@ pub struct Person {
 impl Person {
     /// A player of whom nothing else is known.
     pub fn new(player: PlayerId, name: &str) -> Self {
-        let (address, transport, round_trip) = (None, None, None);
         Self {
             player,
             name: name.into(),
             is_spectator: false,
             is_downloading: false,
-            address,
-            transport,
-            round_trip,
+            address: None,
+            transport: None,
+            round_trip: None,
             idle: Duration::ZERO,
         }
     }

@@ -236,14 +236,13 @@ impl<G: Game> RoomRegistry<G> {
             let _ = commands.send(RoomCommand::Stop(reason.clone()));
         }
         state.counters.rooms_opened += 1;
-        let (reported_at, ticks, late_ticks, overload) = Default::default();
         state.rooms.push(RoomEntry {
             commands: commands.clone(),
             status,
-            reported_at,
-            ticks,
-            late_ticks,
-            overload,
+            reported_at: Duration::ZERO,
+            ticks: 0,
+            late_ticks: 0,
+            overload: OverloadDetector::default(),
         });
         commands
     }

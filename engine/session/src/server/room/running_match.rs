@@ -77,21 +77,19 @@ impl<G: Game> Room<G> {
         if pool.is_some() {
             the_match.server.use_max_fair_share();
         }
-        let (name, pool, services) = (name.into(), pool.map(String::from), services.clone());
-        let (clients, clock, has_downloads, counted, next_report_at) = Default::default();
         Box::new(Self {
-            name,
-            pool,
+            name: name.into(),
+            pool: pool.map(String::from),
             the_match,
-            clients,
-            services,
-            clock,
+            clients: RoomClients::default(),
+            services: services.clone(),
+            clock: MatchClock::default(),
             load: LoadControl::default(),
             workers: None,
-            has_downloads,
+            has_downloads: false,
             refuses_for_drain: false,
-            counted,
-            next_report_at,
+            counted: Counters::default(),
+            next_report_at: Duration::ZERO,
         })
     }
 
