@@ -31,4 +31,4 @@ pub use listing::{HostDescription, Listing};
 pub use path::Path;
 pub use registration::{Registration, RegistrationState};
 pub use rendezvous::{FoundHost, Progress, Rendezvous, RendezvousError};
-pub use wire::{ClientKind, FourTuple, Refusal, RelayedClient, is_quic};
+pub use wire::{ClientKind, FourTuple, Refusal, RelayedClient, is_quic, to_ipv6};

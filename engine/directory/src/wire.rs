@@ -225,12 +225,17 @@ pub(crate) fn decode(datagram: &[u8]) -> Option<Datagram<'_>> {
     }
 }
 
-/// Replaces the contents of `datagram`.
-pub(crate) fn encode_relayed(datagram: &mut Vec<u8>, id: u64, client: RelayedClient, packet: &[u8]) {
-    let ip = match client.address.ip() {
+/// With IPv4 mapped into IPv6.
+pub fn to_ipv6(ip: IpAddr) -> Ipv6Addr {
+    match ip {
         IpAddr::V4(ip) => ip.to_ipv6_mapped(),
         IpAddr::V6(ip) => ip,
-    };
+    }
+}
+
+/// Replaces the contents of `datagram`.
+pub(crate) fn encode_relayed(datagram: &mut Vec<u8>, id: u64, client: RelayedClient, packet: &[u8]) {
+    let ip = to_ipv6(client.address.ip());
     let (id, port) = (id.to_be_bytes(), client.address.port().to_be_bytes());
     datagram.clear();
     for part in [&[RELAYED][..], &id, &[client.kind as u8], &ip.octets(), &port, packet] {

@@ -1,8 +1,8 @@
 //! Proof that a peer receives at its address, for which the directory stores nothing.
 
 use crate::keys::hash;
-use crate::wire::Cookie;
-use core::net::{IpAddr, SocketAddr};
+use crate::wire::{Cookie, to_ipv6};
+use core::net::SocketAddr;
 use std::time::Duration;
 use subtle::ConstantTimeEq;
 
@@ -23,10 +23,7 @@ impl Cookies {
 
     /// A keyed hash is a MAC here, since the input has one length and the output is truncated.
     fn of_period(&self, address: SocketAddr, period: u64) -> Cookie {
-        let ip = match address.ip() {
-            IpAddr::V4(ip) => ip.to_ipv6_mapped(),
-            IpAddr::V6(ip) => ip,
-        };
+        let ip = to_ipv6(address.ip());
         hash(&[&self.0, &period.to_be_bytes(), &ip.octets(), &address.port().to_be_bytes()])
     }
 }

@@ -92,12 +92,10 @@ impl Directory {
         }
         let needs_proof = match wire::decode(datagram) {
             Some(Datagram::Relayed { id, client, packet }) => {
-                match self.hosts.authenticate(id, from.remote) {
-                    Some(host) => {
-                        return self.relay_to_client((host, from.remote.ip()), client, packet, now, send);
-                    }
-                    None => Some(id),
+                if let Some(host) = self.hosts.authenticate(id, from.remote) {
+                    return self.relay_to_client(host, from.remote.ip(), client, packet, now, send);
                 }
+                Some(id)
             }
             Some(Datagram::Message { id, message }) => {
                 self.answer(id, from, message, now, send).is_none().then_some(id)
@@ -128,14 +126,9 @@ impl Directory {
         send: &mut impl FnMut(FourTuple, &[u8]),
     ) -> bool {
         let Some(route) = self.routes.get_mut(client) else { return false };
-        if let Some(host) = self.hosts.get(route.host)
-            && self.counters.count_packet(route.admit(
-                (Sender::Client, client.address.ip()),
-                packet,
-                &mut self.usage,
-                now,
-            ))
-        {
+        let Some(host) = self.hosts.get(route.host) else { return true };
+        let admitted = route.admit(Sender::Client, client.address.ip(), packet, &mut self.usage, now);
+        if self.counters.count_packet(admitted) {
             wire::encode_relayed(&mut self.scratch, host.id, client, packet);
             send(host.at, &self.scratch);
         }
@@ -230,9 +223,9 @@ impl Directory {
                     .map_err(|refusal| self.counters.count_refusal(refusal))
             }
             Message::Unregister => {
-                self.hosts
-                    .authenticate(id, from.remote)
-                    .inspect(|&code| self.hosts.remove(code, &mut self.usage));
+                if let Some(code) = self.hosts.authenticate(id, from.remote) {
+                    self.hosts.remove(code, &mut self.usage);
+                }
                 return Some(());
             }
             Message::Lookup { code, addresses, .. } => self.find(code, ip, now).map(|host| {
@@ -268,7 +261,8 @@ impl Directory {
 
     fn relay_to_client<'a>(
         &mut self,
-        (host, host_ip): (Code, IpAddr),
+        host: Code,
+        host_ip: IpAddr,
         client: RelayedClient,
         packet: &'a [u8],
         now: Duration,
@@ -277,13 +271,10 @@ impl Directory {
         let Some(route) = self.routes.get_mut(client).filter(|it| it.host == host) else {
             return Delivery::Done;
         };
+        if !self.counters.count_packet(route.admit(Sender::Host, host_ip, packet, &mut self.usage, now)) {
+            return Delivery::Done;
+        }
         match client.kind {
-            _ if !self.counters.count_packet(route.admit(
-                (Sender::Host, host_ip),
-                packet,
-                &mut self.usage,
-                now,
-            )) => {}
             ClientKind::Quic => send(FourTuple { remote: client.address, local_ip: route.local_ip }, packet),
             ClientKind::WebTransport | ClientKind::WebSocket => return Delivery::ToBrowser(client, packet),
         }

@@ -36,7 +36,8 @@ impl Route {
     /// Counts a packet from `sender` at `ip`. Returns the bytes charged, or `None` if it must be dropped.
     pub fn admit(
         &mut self,
-        (sender, ip): (Sender, IpAddr),
+        sender: Sender,
+        ip: IpAddr,
         packet: &[u8],
         usage: &mut Usage,
         now: Duration,
@@ -117,9 +118,9 @@ impl Routes {
 
     pub fn sweep(&mut self, usage: &mut Usage, now: Duration) {
         let expired = self.0.iter().filter(|(_, route)| route.heard_at.iter().any(|&at| now >= at + EXPIRY));
-        Vec::from_iter(expired.map(|(client, _)| *client))
-            .into_iter()
-            .for_each(|client| self.close(client, usage));
+        for client in Vec::from_iter(expired.map(|(client, _)| *client)) {
+            self.close(client, usage);
+        }
     }
 }
 

@@ -22,10 +22,9 @@ impl Interceptor for Relay {
         match delivery {
             Delivery::Unrouted => return Intercepted::Everything,
             Delivery::ToBrowser(client, packet) => {
-                self.browsers
-                    .lock()
-                    .get(&client)
-                    .inspect(|it| _ = it.try_send(Bytes::copy_from_slice(packet)));
+                if let Some(browser) = self.browsers.lock().get(&client) {
+                    let _ = browser.try_send(Bytes::copy_from_slice(packet));
+                }
             }
             Delivery::Done => {}
         }

@@ -1,7 +1,7 @@
 //! Lets a directory's protocol share a socket with QUIC.
 
-use cinderkeep_directory::{ClientKind, FourTuple, RelayedClient};
-use std::net::{IpAddr, SocketAddr, SocketAddrV6};
+use cinderkeep_directory::{ClientKind, FourTuple, RelayedClient, to_ipv6};
+use std::net::{SocketAddr, SocketAddrV6};
 use std::time::Duration;
 
 /// Sees every datagram before QUIC does. Several threads may call it at once.
@@ -22,10 +22,7 @@ pub(crate) enum Intercepted<'a> {
 /// QUIC knows a relayed client by its real address, with a scope that no interface has. So bans and limits need not
 /// know of the relay, and QUIC still takes the relay and a direct path for two paths.
 pub(super) fn address_for_quic(client: RelayedClient) -> SocketAddr {
-    let ip = match client.address.ip() {
-        IpAddr::V4(ip) => ip.to_ipv6_mapped(),
-        IpAddr::V6(ip) => ip,
-    };
+    let ip = to_ipv6(client.address.ip());
     SocketAddrV6::new(ip, client.address.port(), 0, u32::MAX - client.kind as u32).into()
 }
 
