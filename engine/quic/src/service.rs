@@ -1,6 +1,5 @@
 //! What the accept loops and the web server need of whatever they serve: a game's rooms, or a directory.
 
-use crate::clock;
 use crate::network::Connection;
 use cinderkeep_directory::{Code, ListQuery};
 use cinderkeep_session::{AccessControl, ConnectionPermit, Refusal, Transport};
@@ -57,8 +56,8 @@ pub(crate) trait Service: Clone + Send + Sync + 'static {
         client: Admitted<impl Transport + Send + 'static, impl Fn() -> F + Send + Sync + 'static>,
     ) -> impl Future<Output = ()> + Send;
 
-    /// When a connection that begins now must have sent its hello.
-    fn handshake_deadline(&self) -> Duration {
-        clock::now() + Duration::from_secs(self.access().limits().handshake_seconds.into())
+    /// How long a client may take to send its hello, or over a TLS handshake or the head of an HTTP request.
+    fn handshake_timeout(&self) -> Duration {
+        Duration::from_secs(self.access().limits().handshake_seconds.into())
     }
 }

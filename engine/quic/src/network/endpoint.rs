@@ -102,10 +102,6 @@ impl ServerEndpoint {
         taken
     }
 
-    pub fn all_connections(&self) -> Vec<SharedConnection> {
-        self.connections.iter().flatten().cloned().collect()
-    }
-
     /// Gives the packet's connection, if it has one. Any other packet is answered or queued here.
     pub fn route(
         &mut self,

@@ -305,7 +305,7 @@ impl Network {
             while let Some(incoming) = endpoint.incoming.pop_front() {
                 endpoint.refuse(incoming, &self.0.socket);
             }
-            endpoint.all_connections()
+            Vec::from_iter(endpoint.connections.iter().flatten().cloned())
         });
         for connection in connections {
             let state = &mut *connection.lock();

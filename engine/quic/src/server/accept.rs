@@ -74,7 +74,7 @@ impl<S: Service> Acceptor<S> {
             }
             let (evicts_on_drop, evicted) = oneshot::channel();
             under_way.push_back(evicts_on_drop);
-            let deadline = acceptor.service.handshake_deadline();
+            let deadline = clock::now() + acceptor.service.handshake_timeout();
             let handshake = Handshake { address, deadline, address_check, evicted };
             match Connection::accept(network, incoming) {
                 Ok(connection) => _ = tokio::spawn(acceptor.clone().serve(connection, handshake)),

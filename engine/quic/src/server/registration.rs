@@ -2,7 +2,7 @@
 
 use crate::address::{DirectoryUrl, InviteLink};
 use crate::network::{Intercepted, Interceptor, Network, Udp};
-use crate::{Identity, clock, random, wire};
+use crate::{Fingerprint, Identity, clock, random, wire};
 use cinderkeep_directory::{
     FourTuple, HostDescription, Listing, Registration, RegistrationState, RelayedClient, SecretKey, is_quic,
 };
@@ -72,7 +72,7 @@ impl Invitation {
 pub(super) struct Registrant {
     pub key: SecretKey,
     pub invitation: Invitation,
-    fingerprint: [u8; 32],
+    fingerprint: Fingerprint,
     options: RegistrationOptions,
     state: watch::Sender<RegistrationState>,
 }
@@ -88,19 +88,13 @@ impl Registrant {
         );
         let (fingerprint, (state, watched)) = (identity.fingerprint(), watch::channel(Default::default()));
         let link = options.directory.link(key.identity(fingerprint.0).code(), Some(fingerprint));
-        Self {
-            key,
-            invitation: Invitation { link, state: watched },
-            fingerprint: fingerprint.0,
-            options,
-            state,
-        }
+        Self { key, invitation: Invitation { link, state: watched }, fingerprint, options, state }
     }
 
     /// Dropping it unregisters, which also cuts off the relayed players.
     pub async fn run(self, network: Network, status: impl Fn() -> Arc<ServerStatus>) {
         let Self { key, invitation, fingerprint, options, state } = self;
-        let registration = Mutex::new(Registration::new(key, fingerprint, random::id()));
+        let registration = Mutex::new(Registration::new(key, fingerprint.0, random::id()));
         let shared = Arc::new(SharedRegistration { registration, udp: network.udp(), state });
         network.set_interceptor(shared.clone());
         let _unregisters = UnregisterOnDrop(&shared);

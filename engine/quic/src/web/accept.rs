@@ -72,11 +72,11 @@ async fn serve(
     slot: Slot,
 ) -> io::Result<()> {
     stream.set_nodelay(true)?;
-    let mut first_byte = [0];
-    timeout(site.patience(), stream.peek(&mut first_byte)).await??;
+    let (mut first_byte, limit) = ([0], site.service.handshake_timeout());
+    timeout(limit, stream.peek(&mut first_byte)).await??;
     let socket = Socket { remote, local: stream.local_addr()?, is_tls: first_byte == [TLS_HANDSHAKE] };
     match socket.is_tls {
-        true => serve_http(timeout(site.patience(), tls.accept(stream)).await??, socket, site, slot).await,
+        true => serve_http(timeout(limit, tls.accept(stream)).await??, socket, site, slot).await,
         false => serve_http(stream, socket, site, slot).await,
     }
 }
@@ -88,7 +88,9 @@ async fn serve_http(
     slot: Slot,
 ) -> io::Result<()> {
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(site.patience()).max_buf_size(MAX_REQUEST_BYTES);
+    http.timer(TokioTimer::new())
+        .header_read_timeout(site.service.handshake_timeout())
+        .max_buf_size(MAX_REQUEST_BYTES);
     let service = service_fn(move |request| {
         let (site, slot) = (site.clone(), slot.clone());
         async move { Ok::<_, Infallible>(site.answer(request, socket, slot).await) }

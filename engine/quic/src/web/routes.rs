@@ -13,7 +13,7 @@ use hyper::{Method, Request, Response, StatusCode};
 use serde_json::{Value, json};
 use std::net::IpAddr;
 use std::sync::{Arc, Once};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 use tokio::sync::watch;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
@@ -49,11 +49,6 @@ impl<S: Service> Site<S> {
 
     pub fn is_proxy(&self, ip: IpAddr) -> bool {
         self.proxies.contains(&ip)
-    }
-
-    /// How long a client may take over a TLS handshake, or over the head of a request.
-    pub fn patience(&self) -> Duration {
-        Duration::from_secs(self.service.access().limits().handshake_seconds.into())
     }
 
     /// Waits until the server stops.
@@ -172,7 +167,8 @@ impl<S: Service> Site<S> {
         let (site, address, is_counted) = (self.clone(), peer.address, !self.is_proxy(socket.remote.ip()));
         tokio::spawn(async move {
             let (_open, access) = (site.websockets.subscribe(), site.service.access());
-            let upgraded = tokio::time::timeout(site.patience(), hyper::upgrade::on(request)).await;
+            let upgraded =
+                tokio::time::timeout(site.service.handshake_timeout(), hyper::upgrade::on(request)).await;
             let Ok(Ok(stream)) = upgraded else { return };
             let (charged, now) = (charged_address(address.ip()), clock::now());
             let counted = if is_counted { Ok(()) } else { access.check_handshake(charged, now) };

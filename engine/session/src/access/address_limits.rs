@@ -10,15 +10,11 @@ use std::time::Duration;
 #[derive(Default)]
 pub(crate) struct AddressLimits {
     pub limits: Limits,
-    connections: u32,
+    pub connections: u32,
     addresses: AddressTable,
 }
 
 impl AddressLimits {
-    pub fn connections(&self) -> u32 {
-        self.connections
-    }
-
     pub fn group_of(&self, ip: IpAddr) -> AddressGroup {
         let is_exempt = self.limits.exempt_loopback && ip.to_canonical().is_loopback();
         let key = match address_group(ip) {
@@ -183,7 +179,7 @@ mod tests {
         assert_eq!(visit(start).unwrap_err().kind, RefusalKind::JoinRate);
         let minute = (1..=600).map(|tenths| start + Duration::from_millis(100 * tenths));
         assert_eq!(minute.filter(|now| visit(*now).is_ok()).count(), 60);
-        assert_eq!(counts.connections(), 0);
+        assert_eq!(counts.connections, 0);
     }
 
     #[test]

@@ -50,7 +50,7 @@ impl AccessControl {
 
     /// How many players and spectators are connected or joining.
     pub fn connections(&self) -> usize {
-        self.addresses().connections() as usize
+        self.addresses().connections as usize
     }
 
     /// Counts a handshake, whatever it is for.

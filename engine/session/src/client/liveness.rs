@@ -19,15 +19,11 @@ pub(super) struct Liveness {
     last_heard: TransportStats,
     quiet_for: Duration,
     has_rebound: bool,
-    is_silent: bool,
+    /// Whether the server has not answered for so long that the connection may be dead.
+    pub is_silent: bool,
 }
 
 impl Liveness {
-    /// Whether the server has not answered for so long that the connection may be dead.
-    pub fn is_silent(&self) -> bool {
-        self.is_silent
-    }
-
     pub fn update(&mut self, transport: &mut impl ClientTransport, now: Duration) {
         let gap = now.saturating_sub(self.sampled_at);
         if gap < SAMPLE_INTERVAL {

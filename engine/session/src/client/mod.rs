@@ -58,7 +58,7 @@ impl<G: Game, T: ClientTransport> ClientSession<G, T> {
     pub fn receive(&mut self, now: Duration) {
         let packets = self.connection.receive(now);
         self.handle(packets, now);
-        if self.connection.liveness.is_silent() {
+        if self.connection.liveness.is_silent {
             self.start_reconnection("the server is silent", now);
         }
         self.poll_reconnection(now);
@@ -127,7 +127,7 @@ impl<G: Game, T: ClientTransport> ClientSession<G, T> {
             }
             ReconnectProgress::Failed(reason) => return self.client.handle(now, Packet::Close(reason)),
             // The old connection works again. If an attempt has replaced it by now, the server will say so.
-            _ if !reconnection.is_lost && !self.connection.liveness.is_silent() => return,
+            _ if !reconnection.is_lost && !self.connection.liveness.is_silent => return,
             ReconnectProgress::AttemptDue => {
                 if let Some(attempt) = self.connect_again(now) {
                     reconnection.start_attempt(attempt);

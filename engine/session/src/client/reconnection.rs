@@ -50,7 +50,7 @@ impl<T: ClientTransport> Reconnection<T> {
                     return ReconnectProgress::Failed(format!("could not reconnect: {reason}"));
                 }
                 Some(_lost) => {}
-                None => self.attempt = Some(attempt).filter(|it| !it.liveness.is_silent()),
+                None => self.attempt = Some(attempt).filter(|it| !it.liveness.is_silent),
             }
         }
         if now >= self.began_at + self.window {

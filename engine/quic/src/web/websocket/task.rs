@@ -44,8 +44,8 @@ pub(in crate::web) async fn serve(
     let join = async {
         match permit {
             Ok(permit) => {
-                let (transport, deadline) =
-                    (WebSocketTransport(socket.clone()), service.handshake_deadline());
+                let transport = WebSocketTransport(socket.clone());
+                let deadline = clock::now() + service.handshake_timeout();
                 let socket = socket.clone();
                 let readable = move || socket.clone().readable();
                 service.join(Admitted { transport, readable, permit, deadline, code }).await;
