@@ -18,7 +18,7 @@ const CLOSE_TIMEOUT: Duration = Duration::from_millis(50);
 const LAST_MESSAGES_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// What the network's thread and the frames' thread share.
-pub(super) struct SharedConnection {
+pub(super) struct ClientShared {
     pub options: ConnectOptions,
     /// Where a link led for the connection that this one replaces, and where it has led now.
     pub found_before: Option<FoundHost>,
@@ -31,7 +31,7 @@ pub(super) struct SharedConnection {
     pub rebind: Notify,
 }
 
-impl SharedConnection {
+impl ClientShared {
     pub fn new(options: ConnectOptions, found_before: Option<FoundHost>) -> Self {
         let (found, inbox, fingerprint, changed_certificate, connection, rebind) = Default::default();
         Self { options, found_before, found, inbox, fingerprint, changed_certificate, connection, rebind }
@@ -39,7 +39,7 @@ impl SharedConnection {
 }
 
 pub(super) struct ClientNetwork {
-    shared: Arc<SharedConnection>,
+    shared: Arc<ClientShared>,
     outgoing: mpsc::Receiver<Packet>,
     uplink: OptionalLink,
     last_message_sent_at: Option<Duration>,
@@ -47,7 +47,7 @@ pub(super) struct ClientNetwork {
 }
 
 impl ClientNetwork {
-    pub fn new(shared: Arc<SharedConnection>, outgoing: mpsc::Receiver<Packet>) -> Self {
+    pub fn new(shared: Arc<ClientShared>, outgoing: mpsc::Receiver<Packet>) -> Self {
         let uplink = OptionalLink::new(shared.options.link, shared.options.seed);
         Self { shared, outgoing, uplink, last_message_sent_at: None, has_received_message: false }
     }

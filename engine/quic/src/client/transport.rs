@@ -1,6 +1,6 @@
 //! A client's QUIC connection as a [`Transport`], for the thread that draws the frames.
 
-use super::network::{ClientNetwork, SharedConnection};
+use super::network::{ClientNetwork, ClientShared};
 use crate::{ChangedCertificate, ConnectOptions, Trust, clock, wire};
 use cinderkeep_directory::Path;
 use cinderkeep_engine::Packet;
@@ -14,7 +14,7 @@ use tokio::sync::oneshot;
 const MAX_QUEUED_PACKETS: usize = 1024;
 
 pub(super) struct QuicClientTransport {
-    shared: Arc<SharedConnection>,
+    shared: Arc<ClientShared>,
     outgoing: mpsc::Sender<Packet>,
     close: Option<oneshot::Sender<String>>,
     thread: Option<thread::JoinHandle<()>>,
@@ -23,10 +23,10 @@ pub(super) struct QuicClientTransport {
 impl QuicClientTransport {
     /// Starts to connect, on `runtime` or else on a new thread.
     pub fn connect(options: ConnectOptions, runtime: Option<&Handle>) -> Self {
-        Self::start(SharedConnection::new(options, None), runtime)
+        Self::start(ClientShared::new(options, None), runtime)
     }
 
-    fn start(shared: SharedConnection, runtime: Option<&Handle>) -> Self {
+    fn start(shared: ClientShared, runtime: Option<&Handle>) -> Self {
         let shared = Arc::new(shared);
         let ((outgoing, to_send), (close, closed)) = (mpsc::channel(MAX_QUEUED_PACKETS), oneshot::channel());
         let network = ClientNetwork::new(shared.clone(), to_send);
@@ -97,7 +97,7 @@ impl ClientTransport for QuicClientTransport {
     fn reconnect(&self) -> Option<Self> {
         let trust = Trust::Only(*self.shared.fingerprint.get()?);
         let options = ConnectOptions { trust, ..self.shared.options.clone() };
-        Some(Self::start(SharedConnection::new(options, self.shared.found.get().copied()), None))
+        Some(Self::start(ClientShared::new(options, self.shared.found.get().copied()), None))
     }
 
     fn server_identity(&self) -> Vec<u8> {

@@ -48,7 +48,7 @@ impl DirectoryServer {
         let web =
             WebServer::new(socket.bind_tcp()?, site, identity).map_err(|cause| ListenError::Web { cause })?;
         let mut config = settings::server(identity.tls.clone());
-        web.take_webtransport(&mut config, &Purpose::OF_DIRECTORY);
+        web.enable_webtransport(&mut config, &Purpose::OF_DIRECTORY);
         let network = Network::new(socket.udp, config).map_err(ListenError::start)?.without_ticks();
 
         let (access, mut web_limits) = (AccessControl::default(), Limits::default());

@@ -51,8 +51,8 @@ pub(crate) struct ConnectionState {
     tick_driven_until: Option<Instant>,
     /// Something has been queued since it was last driven.
     pub(super) has_unsent: bool,
-    /// What the system had no room for.
-    held: Option<(Transmit, Vec<u8>)>,
+    /// The packets that the socket's send buffer had no room for.
+    blocked: Option<(Transmit, Vec<u8>)>,
     pub(super) timer: Option<Instant>,
 }
 
@@ -80,7 +80,7 @@ impl ConnectionState {
             has_urgent_frames: false,
             tick_driven_until: None,
             has_unsent: false,
-            held: None,
+            blocked: None,
             timer: None,
         }
     }
@@ -231,13 +231,13 @@ impl ConnectionState {
         }
         self.write();
         (self.has_urgent_frames, self.has_unsent) = (false, false);
-        self.held.take_if(|(transmit, bytes)| socket.try_send(transmit, bytes));
+        self.blocked.take_if(|(transmit, bytes)| socket.try_send(transmit, bytes));
         OUTGOING.with_borrow_mut(|bytes| {
-            while self.held.is_none()
+            while self.blocked.is_none()
                 && let Some(transmit) = self.quic.poll_transmit(now, socket.max_segments(), bytes)
             {
                 if !socket.try_send(&transmit, bytes) {
-                    self.held = Some((transmit, bytes.clone()));
+                    self.blocked = Some((transmit, bytes.clone()));
                 }
                 bytes.clear();
             }
@@ -250,7 +250,7 @@ impl ConnectionState {
         let has_sent_all = self.unwritten.is_empty()
             && self.quic.datagrams().send_buffer_space() == self.datagram_buffer_bytes;
         self.timer = match self.tick_driven_until {
-            _ if self.held.is_some() => Some(now + TIMER_RESOLUTION),
+            _ if self.blocked.is_some() => Some(now + TIMER_RESOLUTION),
             Some(until) if has_sent_all => Some(until),
             until => [until, self.lingers_until, self.quic.poll_timeout()].into_iter().flatten().min(),
         };

@@ -64,7 +64,7 @@ impl Listener {
         let site = SiteOptions { bundle: Some(bundle), tls, proxies, rotation_period };
         let web = WebServer::new(self.socket.bind_tcp()?, site, &self.identity)
             .map_err(|cause| ListenError::Web { cause })?;
-        web.take_webtransport(&mut self.config, &Purpose::WITH_BROWSERS);
+        web.enable_webtransport(&mut self.config, &Purpose::WITH_BROWSERS);
         self.web = Some(web);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! From a TCP connection to HTTP, with or without TLS.
 
-use super::peer::{Socket, charged_address};
+use super::peer::{TcpInfo, charged_address};
 use super::routes::Site;
 use super::slots::{ConnectionSlots, Slot};
 use crate::{clock, service::Service};
@@ -74,16 +74,16 @@ async fn serve(
     stream.set_nodelay(true)?;
     let (mut first_byte, limit) = ([0], site.service.handshake_timeout());
     timeout(limit, stream.peek(&mut first_byte)).await??;
-    let socket = Socket { remote, local: stream.local_addr()?, is_tls: first_byte == [TLS_HANDSHAKE] };
-    match socket.is_tls {
-        true => serve_http(timeout(limit, tls.accept(stream)).await??, socket, site, slot).await,
-        false => serve_http(stream, socket, site, slot).await,
+    let tcp = TcpInfo { remote, local: stream.local_addr()?, is_tls: first_byte == [TLS_HANDSHAKE] };
+    match tcp.is_tls {
+        true => serve_http(timeout(limit, tls.accept(stream)).await??, tcp, site, slot).await,
+        false => serve_http(stream, tcp, site, slot).await,
     }
 }
 
 async fn serve_http(
     stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
-    socket: Socket,
+    tcp: TcpInfo,
     site: Arc<Site<impl Service>>,
     slot: Slot,
 ) -> io::Result<()> {
@@ -93,7 +93,7 @@ async fn serve_http(
         .max_buf_size(MAX_REQUEST_BYTES);
     let service = service_fn(move |request| {
         let (site, slot) = (site.clone(), slot.clone());
-        async move { Ok::<_, Infallible>(site.answer(request, socket, slot).await) }
+        async move { Ok::<_, Infallible>(site.answer(request, tcp, slot).await) }
     });
     http.serve_connection(TokioIo::new(stream), service).with_upgrades().await.map_err(io::Error::other)
 }

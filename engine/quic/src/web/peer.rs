@@ -11,9 +11,9 @@ const FORWARDED_PROTO: &str = "x-forwarded-proto";
 /// The longest name in DNS, and a port. A list of servers repeats it in every link.
 const MAX_HOST_BYTES: usize = 260;
 
-/// A TCP connection.
+/// What is known of a TCP connection.
 #[derive(Clone, Copy)]
-pub(super) struct Socket {
+pub(super) struct TcpInfo {
     pub remote: SocketAddr,
     pub local: SocketAddr,
     pub is_tls: bool,
@@ -34,7 +34,7 @@ pub(super) struct Peer {
 }
 
 impl Peer {
-    pub fn of(socket: Socket, headers: &HeaderMap, proxies: &[IpAddr]) -> Self {
+    pub fn of(tcp: TcpInfo, headers: &HeaderMap, proxies: &[IpAddr]) -> Self {
         // As bytes, or a client could spoil the whole header, with the address that its proxy appends.
         let items = |name: &'static str| {
             let items = headers.get_all(name).iter().flat_map(|it| it.as_bytes().split(|&byte| byte == b','));
@@ -42,7 +42,7 @@ impl Peer {
         };
         // Each proxy appends the address that it saw. What stands before that is the client's own claim.
         let mut forwarded = items(FORWARDED_FOR).rev().map(str::parse::<IpAddr>);
-        let mut ip = socket.remote.ip();
+        let mut ip = tcp.remote.ip();
         while proxies.contains(&ip)
             && let Some(Ok(next)) = forwarded.next()
         {
@@ -61,19 +61,18 @@ impl Peer {
                 !scheme.eq_ignore_ascii_case("https") && is_public(host.as_ref().map(Authority::host))
             }
             // It may come from a proxy that has TLS and does not say so, which a redirect would send round in circles.
-            (None, None) if is_forwarded || socket.remote.ip().is_loopback() => false,
+            (None, None) if is_forwarded || tcp.remote.ip().is_loopback() => false,
             (None, None) => is_public(host.as_ref().map(Authority::host)),
         };
-        let is_exposed = !socket.is_tls && (has_plain_start || !is_private(socket.remote.ip()));
-        let is_https = socket.is_tls
+        let is_exposed = !tcp.is_tls && (has_plain_start || !is_private(tcp.remote.ip()));
+        let is_https = tcp.is_tls
             || items(FORWARDED_PROTO).next_back().is_some_and(|it| it.eq_ignore_ascii_case("https"));
-        Self { address: SocketAddr::new(ip, socket.remote.port()), is_forwarded, is_exposed, is_https, host }
+        Self { address: SocketAddr::new(ip, tcp.remote.port()), is_forwarded, is_exposed, is_https, host }
     }
 
     /// The server's URL as this client knows it.
-    pub fn base_url(&self, socket: Socket) -> String {
-        let host =
-            self.host.as_ref().map_or_else(|| canonical(socket.local).to_string(), Authority::to_string);
+    pub fn base_url(&self, tcp: TcpInfo) -> String {
+        let host = self.host.as_ref().map_or_else(|| canonical(tcp.local).to_string(), Authority::to_string);
         format!("{}://{host}/", if self.is_https { "https" } else { "http" })
     }
 }
@@ -94,7 +93,7 @@ mod tests {
         let remote = SocketAddr::new(remote.parse().unwrap(), 9);
         let headers =
             headers.iter().map(|(name, value)| (name.parse().unwrap(), value.as_bytes().try_into().unwrap()));
-        Peer::of(Socket { remote, local: remote, is_tls }, &headers.collect(), &[PROXY.parse().unwrap()])
+        Peer::of(TcpInfo { remote, local: remote, is_tls }, &headers.collect(), &[PROXY.parse().unwrap()])
     }
 
     #[test]

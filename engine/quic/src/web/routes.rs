@@ -1,7 +1,7 @@
 //! Answers one request: a file of the bundle, how to connect, the list of servers, or a WebSocket.
 
 use super::bundle::{Bundle, Content};
-use super::peer::{Peer, Socket, charged_address};
+use super::peer::{Peer, TcpInfo, charged_address};
 use super::webtransport_certificates::RotatingCertificates;
 use super::{slots::Slot, websocket};
 use crate::{clock, service::Service};
@@ -61,16 +61,16 @@ impl<S: Service> Site<S> {
     pub async fn answer(
         self: Arc<Self>,
         request: Request<Incoming>,
-        socket: Socket,
+        tcp: TcpInfo,
         slot: Slot,
     ) -> Response<Content> {
-        let peer = Peer::of(socket, request.headers(), &self.proxies);
-        if peer.is_forwarded && socket.remote.ip().is_loopback() && !self.is_proxy(socket.remote.ip()) {
+        let peer = Peer::of(tcp, request.headers(), &self.proxies);
+        if peer.is_forwarded && tcp.remote.ip().is_loopback() && !self.is_proxy(tcp.remote.ip()) {
             self.unnamed_proxy_warning.call_once(|| {
-                tracing::warn!(address = %socket.remote.ip(), "a proxy that is not named forwards players, who share its limits and bans");
+                tracing::warn!(address = %tcp.remote.ip(), "a proxy that is not named forwards players, who share its limits and bans");
             });
         }
-        let mut response = self.route(request, socket, &peer, slot).await.unwrap_or_else(|refusal| {
+        let mut response = self.route(request, tcp, &peer, slot).await.unwrap_or_else(|refusal| {
             self.service.access().record(peer.address, &refusal, clock::now());
             let is_rate = matches!(refusal.kind, RefusalKind::QueryRate | RefusalKind::DownloadRate);
             let status = if is_rate { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::FORBIDDEN };
@@ -93,7 +93,7 @@ impl<S: Service> Site<S> {
     async fn route(
         self: &Arc<Self>,
         request: Request<Incoming>,
-        socket: Socket,
+        tcp: TcpInfo,
         peer: &Peer,
         slot: Slot,
     ) -> Result<Response<Content>, Refusal> {
@@ -116,20 +116,20 @@ impl<S: Service> Site<S> {
                 Err(RefusalKind::Unencrypted.because("open the link with https://"))
             }
             // A page cannot read a refusal of the upgrade, so bans and limits are checked after it.
-            "/play" => Ok(self.upgrade(request, code, socket, peer, slot)),
+            "/play" => Ok(self.upgrade(request, code, tcp, peer, slot)),
             _ if peer.is_exposed => Ok(redirect_to_https(&request, peer)),
             "/server.json" => {
                 access.check_ban(peer.address.ip())?;
                 access.check_query(charged, clock::now())?;
                 let description = self.service.describe(code, peer.address.ip()).await?;
-                Ok(self.describe_server(description, socket, peer))
+                Ok(self.describe_server(description, tcp, peer))
             }
             "/servers.json" => {
                 let query = match ListQuery::parse(uri.query().unwrap_or_default()) {
                     Ok(query) => query,
                     Err(problem) => return Ok(text(StatusCode::BAD_REQUEST, &problem)),
                 };
-                let list = self.service.list(query, peer.base_url(socket), peer.address.ip()).await?;
+                let list = self.service.list(query, peer.base_url(tcp), peer.address.ip()).await?;
                 let response =
                     list.map_or_else(not_found, |it| respond(StatusCode::OK, "application/json", it));
                 self.count_download(charged, response)
@@ -154,7 +154,7 @@ impl<S: Service> Site<S> {
         self: &Arc<Self>,
         request: Request<Incoming>,
         code: Option<Code>,
-        socket: Socket,
+        tcp: TcpInfo,
         peer: &Peer,
         slot: Slot,
     ) -> Response<Content> {
@@ -164,7 +164,7 @@ impl<S: Service> Site<S> {
                 "this is a WebSocket; a proxy must pass on Upgrade and Connection",
             );
         };
-        let (site, address, is_counted) = (self.clone(), peer.address, !self.is_proxy(socket.remote.ip()));
+        let (site, address, is_counted) = (self.clone(), peer.address, !self.is_proxy(tcp.remote.ip()));
         tokio::spawn(async move {
             let (_open, access) = (site.websockets.subscribe(), site.service.access());
             let upgraded =
@@ -180,11 +180,11 @@ impl<S: Service> Site<S> {
     }
 
     /// A page asks for this at each join, so its link outlasts any certificate.
-    fn describe_server(&self, mut description: Value, socket: Socket, peer: &Peer) -> Response<Content> {
+    fn describe_server(&self, mut description: Value, tcp: TcpInfo, peer: &Peer) -> Response<Content> {
         // A forwarded port, as of a container, has one number outside for TCP and UDP. A proxy's does not.
         let outside_port = peer.host.as_ref().filter(|_| !peer.is_forwarded).and_then(|it| it.port_u16());
-        let local_ip = socket.local.ip().to_canonical();
-        description["port"] = json!(outside_port.unwrap_or(socket.local.port()));
+        let local_ip = tcp.local.ip().to_canonical();
+        description["port"] = json!(outside_port.unwrap_or(tcp.local.port()));
         // Chromium tries only the first address of `localhost`, where the server may not listen.
         description["localhost"] = json!(if local_ip.is_ipv6() { "[::1]" } else { "127.0.0.1" });
         description["certificate_hashes"] = json!(self.certificates.hashes(SystemTime::now()));

@@ -38,7 +38,7 @@ impl WebServer {
     }
 
     /// Makes the UDP socket take browsers too. `purposes` are all that it then takes.
-    pub fn take_webtransport(&self, config: &mut quinn::ServerConfig, purposes: &[Purpose]) {
+    pub fn enable_webtransport(&self, config: &mut quinn::ServerConfig, purposes: &[Purpose]) {
         config.crypto = quic_tls(self.quic.clone(), purposes);
         config.transport_config(settings::server_transport_for_browsers());
     }
