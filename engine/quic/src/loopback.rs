@@ -3,6 +3,7 @@
 use crate::network::{self, Network};
 use crate::trust::PinVerifier;
 use crate::wire::{Purpose, settings};
+use crate::{Identity, Listener};
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn::{Connection, Endpoint, TokioRuntime};
 use std::net::{SocketAddr, UdpSocket};
@@ -11,14 +12,12 @@ use std::{sync::Arc, time::Duration};
 /// Only stops a broken test.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
-pub fn server_config(tls: Arc<QuicServerConfig>) -> quinn::ServerConfig {
-    let mut config = quinn::ServerConfig::with_crypto(tls);
-    config.transport_config(settings::server_transport());
-    config
+pub fn listener() -> Listener {
+    Listener::bind(([127, 0, 0, 1], 0).into(), &Identity::ephemeral().unwrap()).unwrap()
 }
 
 pub fn server(tls: Arc<QuicServerConfig>) -> Endpoint {
-    Endpoint::new(settings::server_endpoint(), Some(server_config(tls)), socket(), Arc::new(TokioRuntime))
+    Endpoint::new(settings::server_endpoint(), Some(settings::server(tls)), socket(), Arc::new(TokioRuntime))
         .unwrap()
 }
 
@@ -30,7 +29,7 @@ pub fn socket() -> UdpSocket {
 pub fn network() -> (Network, SocketAddr) {
     let socket = socket();
     let address = socket.local_addr().unwrap();
-    let network = Network::new(socket, server_config(crate::Identity::ephemeral().unwrap().tls)).unwrap();
+    let network = Network::new(socket, settings::server(Identity::ephemeral().unwrap().tls)).unwrap();
     tokio::spawn(network.clone().drive());
     (network, address)
 }

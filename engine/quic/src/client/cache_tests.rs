@@ -1,7 +1,7 @@
 //! Downloads and the cache, over real connections on loopback.
 
-use crate::loopback::PATIENCE;
-use crate::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
+use crate::loopback::{PATIENCE, listener};
+use crate::{ConnectOptions, Hosted, Remote, Trust};
 use bytes::Bytes;
 use cinderkeep_engine::transport::{AttachmentId, MAX_ATTACHMENT_BYTES};
 use cinderkeep_engine::{ClientStatus, JoinRequest, Random};
@@ -13,9 +13,7 @@ use std::{fs, thread};
 fn serve(size: usize) -> (Hosted, Bytes) {
     let mut random = Random::new(1);
     let bytes: Bytes = (0..size / 8).flat_map(|_| random.bits().to_le_bytes()).collect();
-    let server = EmptyGame::server(bytes.clone());
-    let listener = Listener::bind(([127, 0, 0, 1], 0).into(), &Identity::ephemeral().unwrap());
-    (listener.unwrap().spawn(server).unwrap(), bytes)
+    (listener().spawn(EmptyGame::server(bytes.clone())).unwrap(), bytes)
 }
 
 /// Joins, checks the game value and leaves. Returns whether it came from the server.

@@ -1,7 +1,7 @@
 //! RPCs that are sent just before either end closes, over real QUIC.
 
-use crate::loopback::PATIENCE;
-use crate::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
+use crate::loopback::{PATIENCE, listener};
+use crate::{ConnectOptions, Hosted, Remote, Trust};
 use cinderkeep_engine::*;
 use serde::{Deserialize, Serialize};
 use std::sync::mpsc;
@@ -45,8 +45,7 @@ impl Game for Echo {
 fn serve(director: impl FnMut(&mut Stage<'_, Echo>) + Send + 'static) -> Hosted {
     let mut server = Server::new(Echo, ServerConfig::default()).unwrap();
     server.set_director(director);
-    let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
-    listener.spawn(server).unwrap()
+    listener().spawn(server).unwrap()
 }
 
 /// Draws frames until `is_done`, which is told how many calls have come so far.

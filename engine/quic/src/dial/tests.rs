@@ -1,6 +1,6 @@
 use super::{DialError, Dialled, race};
 use crate::loopback::{self, PATIENCE};
-use crate::wire::Purpose;
+use crate::wire::{Purpose, settings};
 use crate::{ChangedCertificate, Fingerprint, Identity, Trust};
 use quinn::crypto::rustls::QuicServerConfig;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
@@ -99,7 +99,7 @@ async fn trusting_anew_pins_the_certificate_that_was_shown_and_no_later_one() {
     let [first, second, third] = [(); 3].map(|()| Identity::ephemeral().unwrap());
     let endpoint = serve_on_endpoint(first.tls.clone());
     let address = endpoint.local_addr().unwrap().to_string();
-    let switch_to = |it: &Identity| endpoint.set_server_config(Some(loopback::server_config(it.tls.clone())));
+    let switch_to = |it: &Identity| endpoint.set_server_config(Some(settings::server(it.tls.clone())));
     dial(&address, &trust).await.unwrap();
 
     switch_to(&second);

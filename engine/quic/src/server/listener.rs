@@ -181,8 +181,8 @@ mod tests {
 
     #[test]
     fn a_healthy_server_stops_well_whatever_the_reason_given() {
-        let listener = Listener::bind(([127, 0, 0, 1], 0).into(), &Identity::ephemeral().unwrap()).unwrap();
-        listener.spawn(EmptyGame::server(Default::default())).unwrap().stop("the server failed").unwrap();
+        let hosted = loopback::listener().spawn(EmptyGame::server(Default::default())).unwrap();
+        hosted.stop("the server failed").unwrap();
     }
 
     #[tokio::test]

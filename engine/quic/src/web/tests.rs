@@ -1,9 +1,9 @@
 //! The web server on loopback, with plain sockets in a browser's place.
 
 use super::slots::MAX_CONNECTIONS;
-use crate::loopback::PATIENCE;
+use crate::loopback::{PATIENCE, listener};
 use crate::trust::PinVerifier;
-use crate::{Fingerprint, Hosted, Identity, Limits, Listener, TlsFiles, WebOptions};
+use crate::{Fingerprint, Hosted, Limits, Listener, TlsFiles, WebOptions};
 use cinderkeep_engine::{Client, JoinRequest, Packet, Server, ServerConfig};
 use cinderkeep_session::{Destination, EmptyGame, close_message, greeting};
 use std::io::{Read, Write};
@@ -16,10 +16,6 @@ struct Site {
     hosted: Hosted,
     /// It holds the bundle, `web`.
     _folder: TempDir,
-}
-
-fn listener() -> Listener {
-    Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap()
 }
 
 fn bundle() -> TempDir {
@@ -52,6 +48,12 @@ impl Site {
             hosted: listener.spawn(Server::new(EmptyGame(Default::default()), config).unwrap()).unwrap(),
             _folder: folder,
         }
+    }
+
+    fn with_limits(change: impl FnOnce(&mut Limits)) -> Self {
+        let mut limits = Limits::default();
+        change(&mut limits);
+        Self::start(|_, listener| listener.access().set_limits(limits))
     }
 
     fn connect(&self) -> TcpStream {
@@ -155,11 +157,7 @@ fn oversized_slow_and_odd_requests_are_ended() {
 
 #[test]
 fn connections_that_stall_keep_nobody_out_and_cost_no_player_their_socket() {
-    let site = Site::start(|_, listener| {
-        let mut limits = Limits::default();
-        limits.handshake_seconds = 600;
-        listener.access().set_limits(limits);
-    });
+    let site = Site::with_limits(|limits| limits.handshake_seconds = 600);
     let (mut player, joined) = site.join("", "sesame");
     let mut stalled: Vec<_> = (0..MAX_CONNECTIONS + 10).map(|_| site.connect()).collect();
     assert!(joined.is_ok() && site.get("/", "").starts_with("http/1.1 200"));
@@ -195,11 +193,7 @@ fn a_ban_follows_the_forwarded_address_only_behind_a_named_proxy() {
 
 #[test]
 fn passwords_cannot_be_guessed_without_end_through_a_proxy_that_nobody_has_named() {
-    let site = Site::start(|_, listener| {
-        let mut limits = Limits::default();
-        limits.wrong_passwords_per_minute = 1;
-        listener.access().set_limits(limits);
-    });
+    let site = Site::with_limits(|limits| limits.wrong_passwords_per_minute = 1);
     let refusals = ["203.0.113.1", "203.0.113.2"].map(|claimed| site.join(claimed, "guess").1.unwrap_err());
     assert!(refusals[0].contains("is wrong") && refusals[1].contains("too many wrong"), "{refusals:?}");
 }
@@ -218,11 +212,7 @@ fn a_websocket_that_sends_nonsense_or_too_much_is_told_why_it_is_closed() {
 
 #[test]
 fn a_player_who_floods_with_fragments_of_a_message_that_never_ends_is_dropped() {
-    let site = Site::start(|_, listener| {
-        let mut limits = Limits::default();
-        limits.packets_per_second = 10;
-        listener.access().set_limits(limits);
-    });
+    let site = Site::with_limits(|limits| limits.packets_per_second = 10);
     let (mut socket, _) = site.join("", "sesame");
     // Empty masked frames without FIN: a binary one, and then continuations.
     let fragments = [&[2, 0x80, 0, 0, 0, 0][..], &[0, 0x80, 0, 0, 0, 0].repeat(20_000)].concat();
