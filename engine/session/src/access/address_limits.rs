@@ -51,7 +51,7 @@ impl AddressLimits {
         let rate = RateLimit::per(self.limits.joins_per_minute, 60, 600);
         if let Some(usage) = self.usage(ip, now) {
             // Each of its people may be reconnecting, which is not known until the hello.
-            if usage.connections >= most + usage.people {
+            if usage.connections >= most.saturating_add(usage.people) {
                 return Err(too_many_connections(most, ""));
             }
             let taken = usage.joins.take(1, rate, now);
@@ -199,6 +199,15 @@ mod tests {
         assert!(refusal.ends_with("(the limit is 4, with the seats held for it)"), "{refusal}");
         counts.remove_person(PARTY);
         counts.add_person(PARTY, later).unwrap();
+    }
+
+    #[test]
+    fn the_highest_limit_on_an_address_lets_in_more_than_its_first_player() {
+        let (now, mut counts) = (Duration::ZERO, AddressLimits::default());
+        counts.limits.connections_per_address = u32::MAX;
+        for _ in 0..3 {
+            counts.add_connection(PARTY, now).and_then(|()| counts.add_person(PARTY, now)).unwrap();
+        }
     }
 
     #[test]
