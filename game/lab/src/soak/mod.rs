@@ -37,7 +37,7 @@ pub struct Options {
     /// The same seed gives the same run
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// deathmatch, teams or goals
+    /// deathmatch, teams, goals, ctf or survival
     #[arg(long, default_value_t = Mode::Teams)]
     pub mode: Mode,
     /// The first map: a built-in one, or a Tiled file, which clients download
