@@ -26,7 +26,7 @@ pub use replay::{KillMark, OpenError, Replay};
 pub use replay_header::GameHeader;
 pub use room::{Member, RoomHost};
 pub use rooms::{HostSettings, PoolSettings, RoomSetups};
-pub use rule_choices::{RuleChoices, check_setting, within};
+pub use rule_choices::{RuleChoices, check_setting, ignored_rules, within};
 pub use services::Services;
 pub use settings::{MatchSettings, RecordingSettings, excess_bots};
 pub use shared_map::{LoadedMaps, SharedMap, check_mode};

@@ -1,6 +1,6 @@
 //! A match's rules as flags, configs and menus give them.
 
-use cinderkeep_sim::{MatchRules, Mode, control::Setting};
+use cinderkeep_sim::{Cinderkeep, MatchRules, Mode, control::Setting};
 use std::{fmt::Display, ops::RangeInclusive};
 
 /// A limit of `None` is the mode's usual one, and 0 is no limit.
@@ -47,6 +47,18 @@ pub fn check_setting(setting: &Setting) -> Result<(), String> {
         }
         _ => Ok(()),
     }
+}
+
+/// A warning for each of `rules` that their mode does not read.
+pub fn ignored_rules(rules: MatchRules) -> impl Iterator<Item = String> {
+    let MatchRules { mode, sides, people_against_bots, .. } = rules;
+    let has_sides =
+        || Cinderkeep::on_built_in(mode.default_map()).is_ok_and(|it| it.with_rules(rules).is_team_game());
+    let keys = [
+        (sides.is_some() && !mode.has_choice_of_sides()).then_some("sides"),
+        (people_against_bots && !has_sides()).then_some("people_against_bots"),
+    ];
+    keys.into_iter().flatten().map(move |key| format!("{key} has no effect in the mode {mode}"))
 }
 
 /// `number` if it is in `range`, and otherwise what to write instead.

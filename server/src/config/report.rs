@@ -1,7 +1,7 @@
 //! Describes a valid config to the operator.
 
 use super::Config;
-use cinderkeep_host::{HostSettings, MatchSettings, excess_bots};
+use cinderkeep_host::{HostSettings, MatchSettings, excess_bots, ignored_rules};
 
 impl Config {
     /// Settings that cannot have the effect that they ask for.
@@ -13,13 +13,12 @@ impl Config {
                 raise it, or turn quick match off with a bare [pools]"
             )
         });
-        let rooms = rooms.iter().filter_map(|(name, it)| {
-            let warning = excess_bots(it.bots, it.server.max_players)?;
-            Some(format!("room {name}: {warning}: lower bots, or raise max_players"))
+        let rooms = rooms.iter().flat_map(|(name, it)| {
+            match_warnings(it, it.server.max_players, "max_players")
+                .map(move |it| format!("room {name}: {it}"))
         });
-        let pools = pools.iter().filter_map(|it| {
-            let warning = excess_bots(it.settings.bots, it.most)?;
-            Some(format!("pool {}: {warning}: lower bots, or raise most", it.name))
+        let pools = pools.iter().flat_map(|pool| {
+            match_warnings(&pool.settings, pool.most, "most").map(|it| format!("pool {}: {it}", pool.name))
         });
         let unlisted = (self.settings.listed && self.settings.directory.is_none())
             .then(|| "listed has no effect without a directory: set --directory".into());
@@ -62,6 +61,12 @@ impl Config {
         let heading = format!("\"{name}\" has no problems.");
         [heading].into_iter().chain(rooms).chain(pools).chain([self.access()]).collect()
     }
+}
+
+/// `seats_key` is the key that sets `seats`.
+fn match_warnings(settings: &MatchSettings, seats: u32, seats_key: &str) -> impl Iterator<Item = String> {
+    let bots = excess_bots(settings.bots, seats).map(|it| format!("{it}: lower bots, or raise {seats_key}"));
+    bots.into_iter().chain(ignored_rules(settings.rules))
 }
 
 fn describe(settings: &MatchSettings) -> String {

@@ -192,6 +192,19 @@ fn more_bots_than_seats_give_a_warning_for_each_room_and_pool() {
 }
 
 #[test]
+fn a_rule_that_the_mode_ignores_gives_a_warning() {
+    let warnings = |text| load(text, "").unwrap().warnings();
+    assert_eq!(
+        warnings("people_against_bots = true\n[rooms.a]\n[pools.b]\nmode = 'teams'\nsides = 3"),
+        [
+            "room a: people_against_bots has no effect in the mode deathmatch",
+            "pool b: sides has no effect in the mode teams"
+        ]
+    );
+    assert_eq!(warnings("mode = 'survival'\nsides = 3\npeople_against_bots = true"), [""; 0]);
+}
+
+#[test]
 fn paths_start_at_the_file_and_those_of_flags_do_not() {
     let config = load(r#"data_dir = "a\\b""#, "--record replays").unwrap();
     assert_eq!(config.settings.data_dir, Some(std::env::temp_dir().join(r"a\b")));

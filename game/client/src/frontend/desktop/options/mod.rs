@@ -7,7 +7,7 @@ use crate::session::MapList;
 use crate::settings::Settings;
 use cinderkeep_directory::Code;
 use cinderkeep_engine::LinkProfile;
-use cinderkeep_host::{HostError, MatchSettings, RuleChoices, excess_bots};
+use cinderkeep_host::{HostError, MatchSettings, RuleChoices, excess_bots, ignored_rules};
 use cinderkeep_native::flags::{MatchFlags, NetcodeFlags};
 use cinderkeep_native::log::LogFlags;
 use cinderkeep_native::random_seed;
@@ -225,7 +225,7 @@ impl Options {
             LaunchMode::Host(_) => settings.max_players,
             _ => own_match.bots.saturating_add(2).clamp(own_match.server.max_players, MAX_SEATS),
         };
-        bots_warning(launch_mode, &own_match).inspect(|warning| tracing::warn!("{warning}"));
+        warnings(launch_mode, &own_match).iter().for_each(|warning| tracing::warn!("{warning}"));
         LaunchOptions {
             name: settings.name.clone(),
             own_match,
@@ -250,8 +250,11 @@ fn parse_target(text: &str) -> Result<String, AddressError> {
         .or_else(|_| text.parse().map(|it: JoinTarget| it.to_string()))
 }
 
-/// `--bots` raises the seat count to fit, but the Host page and `settings.toml` can ask for more bots than seats.
-fn bots_warning(launch_mode: &LaunchMode, own_match: &MatchSettings) -> Option<String> {
-    excess_bots(own_match.bots, own_match.server.max_players)
-        .filter(|_| !matches!(launch_mode, LaunchMode::Join(_)))
+fn warnings(launch_mode: &LaunchMode, own_match: &MatchSettings) -> Vec<String> {
+    if matches!(launch_mode, LaunchMode::Join(_)) {
+        return Vec::new();
+    }
+    // `--bots` raises the seat count to fit, but the Host page and `settings.toml` can ask for more bots than seats.
+    let bots = excess_bots(own_match.bots, own_match.server.max_players);
+    bots.into_iter().chain(ignored_rules(own_match.rules)).collect()
 }

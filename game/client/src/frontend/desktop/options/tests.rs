@@ -154,12 +154,16 @@ fn every_bot_that_a_flag_asks_for_has_a_seat() {
 }
 
 #[test]
-fn more_bots_than_seats_give_a_warning() {
+fn more_bots_than_seats_or_a_rule_that_the_mode_ignores_gives_a_warning() {
     let warning = |flags, launch_mode: LaunchMode| {
-        bots_warning(&launch_mode, &launch(flags, last_choices(), Some(launch_mode.clone())).own_match)
+        warnings(&launch_mode, &launch(flags, last_choices(), Some(launch_mode.clone())).own_match)
     };
-    assert!(warning("", HOST).unwrap().starts_with("only 2 of the 8 bots can play"));
-    assert_eq!(warning("--solo --bots 40", LaunchMode::Solo), None);
+    assert!(matches!(&warning("", HOST)[..], [it] if it.starts_with("only 2 of the 8 bots can play")));
+    assert_eq!(warning("--solo --bots 40", LaunchMode::Solo), [""; 0]);
+    assert_eq!(
+        warning("--solo --people-against-bots", LaunchMode::Solo),
+        ["people_against_bots has no effect in the mode deathmatch"]
+    );
 }
 
 #[test]
