@@ -31,7 +31,7 @@ impl<I: Networked> Value for TickInput<I> {
 
     fn describe(layout: &mut Layout, precision: f64) {
         I::describe(layout, precision);
-        layout.field::<u32>("(lateness)", 0.0, false, false);
+        layout.field("(lateness)", u32::describe, 0.0, false, false);
     }
 
     fn write(&self, writer: &mut Writer<'_>, precision: f64) {

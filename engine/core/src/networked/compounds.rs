@@ -65,7 +65,7 @@ macro_rules! tuple {
             const PRECISION: PrecisionRule = PrecisionRule::Unused $(.or($part::PRECISION))*;
 
             fn describe(layout: &mut Layout, precision: f64) {
-                $(layout.field::<$part>(stringify!($index), precision, false, false);)*
+                $(layout.field(stringify!($index), $part::describe, precision, false, false);)*
             }
 
             fn shape(precision: f64) -> Shape {

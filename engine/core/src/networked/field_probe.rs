@@ -20,7 +20,7 @@ impl<T: Value> FieldProbe<T> {
     pub const PRECISION: PrecisionRule = T::PRECISION;
 
     pub fn describe(layout: &mut Layout, name: &str, precision: f64, smooth: bool, owner_only: bool) {
-        layout.field::<T>(name, precision, smooth, owner_only);
+        layout.field(name, T::describe, precision, smooth, owner_only);
     }
 
     pub fn shape(precision: f64) -> Shape {

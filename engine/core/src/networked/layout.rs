@@ -1,8 +1,10 @@
 //! What each word of a type means: enough to encode, interpolate and name it without the Rust type.
 
-use super::value::{Networked, Value};
 use crate::{NetId, PlayerId, Ref};
 use std::{fmt::Write, ops::Range};
+
+/// A type's [`Value::describe`](super::value::Value::describe).
+type Describe = fn(&mut Layout, f64);
 
 /// How the engine treats one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +66,7 @@ pub(crate) struct FieldLayout {
     pub quiet: bool,
 }
 
-/// The description of a type's words, which [`Value::describe`] builds.
+/// The description of a type's words, which [`Value::describe`](super::value::Value::describe) builds.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub(crate) words: Vec<WordInfo>,
@@ -77,6 +79,8 @@ pub struct Layout {
     requires: Option<usize>,
     teleport: Option<usize>,
     scope: FieldScope,
+    /// Where the words of the last complete field begin.
+    last_field: usize,
 }
 
 /// What the field being described passes down to its parts.
@@ -115,13 +119,14 @@ impl DecayingField for f32 {}
 impl DecayingField for glam::Vec2 {}
 
 impl Layout {
-    pub(crate) fn of<T: Networked>() -> Self {
+    /// The layout of a whole type of that many `words`.
+    pub(crate) fn new(name: &str, words: usize, describe: Describe) -> Self {
         let mut layout = Self::default();
-        layout.label(T::NAME);
-        T::describe(&mut layout, 0.0);
-        assert_eq!(layout.words.len(), T::WORDS, "{} describes another number of words than it has", T::NAME);
+        layout.label(name);
+        describe(&mut layout, 0.0);
+        assert_eq!(layout.words.len(), words, "{name} describes another number of words than it has");
         let in_fields: usize = layout.fields.iter().map(|field| field.range.len()).sum();
-        assert_eq!(in_fields, T::WORDS, "{} describes words that are in no field or container", T::NAME);
+        assert_eq!(in_fields, words, "{name} describes words that are in no field or container");
         layout
     }
 
@@ -139,7 +144,7 @@ impl Layout {
     }
 
     /// Declares a named field. `smooth` and `owner_only` pass down to its parts.
-    pub fn field<V: Value>(&mut self, name: &str, precision: f64, smooth: bool, owner_only: bool) {
+    pub fn field(&mut self, name: &str, describe: Describe, precision: f64, smooth: bool, owner_only: bool) {
         self.label(&format!("{name} {precision} {smooth} {owner_only}"));
         let outer = self.scope.clone();
         if !outer.path.is_empty() {
@@ -150,7 +155,8 @@ impl Layout {
         self.scope.owner_only |= owner_only;
 
         let (start, fields_before) = (self.words.len(), self.fields.len());
-        V::describe(self, precision);
+        describe(self, precision);
+        self.last_field = start;
         let inner = std::mem::replace(&mut self.scope, outer);
         let range = start..self.words.len();
         if self.fields.len() == fields_before && !inner.in_container && !range.is_empty() {
@@ -174,7 +180,8 @@ impl Layout {
 
     #[doc(hidden)]
     pub fn mark_requires<V: RequiresField>(&mut self) {
-        self.requires = self.last_words("requires", NetId::WORDS, self.requires);
+        // An id's root and path.
+        self.requires = self.last_words("requires", 2, self.requires);
     }
 
     #[doc(hidden)]
@@ -183,9 +190,9 @@ impl Layout {
     }
 
     #[doc(hidden)]
-    pub fn mark_decays<V: DecayingField + Value>(&mut self) {
+    pub fn mark_decays<V: DecayingField>(&mut self) {
         self.label("decays");
-        self.words.iter_mut().rev().take(V::WORDS).for_each(|word| word.decays = true);
+        self.words[self.last_field..].iter_mut().for_each(|word| word.decays = true);
     }
 
     /// Where the last `count` words start. Inside a container the mark is ignored, as it is not the object's.

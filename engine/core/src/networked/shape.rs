@@ -1,7 +1,6 @@
 //! A type's structure, with its fields' names. Replays store this, so its JSON is part of their format.
 
 use super::layout::{Layout, WordKind};
-use super::value::Value;
 use serde::{Deserialize, Serialize};
 
 /// The structure of a value. Parts that are not in use are all zeros.
@@ -40,9 +39,7 @@ impl Shape {
     }
 
     /// For a value without named fields. Its words are named by their indices.
-    pub(super) fn of_words<V: Value>(precision: f64) -> Self {
-        let mut layout = Layout::default();
-        V::describe(&mut layout, precision);
+    pub(super) fn of_words(layout: &Layout, precision: f64) -> Self {
         let shape = |kind| match kind {
             WordKind::Real if precision > 0.0 => Self::Real { step: precision },
             WordKind::Angle { bits } => Self::Angle { bits: bits.clamp(1, 16) },

@@ -30,7 +30,9 @@ pub trait Value: Sized + Send + Sync + 'static {
 
     /// Names the words for replays. A hand-written `Value` names them by their indices.
     fn shape(precision: f64) -> Shape {
-        Shape::of_words::<Self>(precision)
+        let mut layout = Layout::default();
+        Self::describe(&mut layout, precision);
+        Shape::of_words(&layout, precision)
     }
 }
 
@@ -109,6 +111,10 @@ impl Reader<'_> {
     pub fn skip(&mut self, count: usize) {
         self.at += count;
     }
+}
+
+pub(crate) fn layout_of<T: Networked>() -> Layout {
+    Layout::new(T::NAME, T::WORDS, T::describe)
 }
 
 pub(crate) fn append_words<T: Networked>(value: &T, words: &mut Vec<i32>) {

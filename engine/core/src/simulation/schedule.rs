@@ -3,8 +3,7 @@
 use super::behaviour::{AnyBehaviour, Behaviour, is_bound};
 use crate::input::MAX_INPUT_WORDS;
 use crate::input::tick_input::TickInput;
-use crate::networked::layout::Layout;
-use crate::networked::value::Value;
+use crate::networked::value::{Value, layout_of};
 use crate::primitives::message;
 use crate::rpc::{RpcInfo, RpcSender};
 use crate::state::schema::TypeIndex;
@@ -130,7 +129,7 @@ impl<G: Game> Default for Schedule<G> {
 /// The game's declared types, with its input and each type's place in the execution order.
 pub(crate) fn complete_schema<G: Game>() -> Schema {
     const { assert!(G::Input::WORDS <= MAX_INPUT_WORDS, "an input is limited to 32 words of 32 bits") };
-    let mut schema = Schema::new(Layout::of::<TickInput<G::Input>>());
+    let mut schema = Schema::new(layout_of::<TickInput<G::Input>>());
     G::schema(&mut schema);
     let schedule = G::schedule();
     for (info, _) in schedule.handlers.iter().filter(|(info, _)| info.sender != RpcSender::Server) {

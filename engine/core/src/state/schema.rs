@@ -5,7 +5,7 @@ use super::spawn_counts::SpawnCounts;
 use super::table::{AnySlots, new_values};
 use crate::networked::layout::Layout;
 use crate::networked::shape::Shape;
-use crate::networked::value::{Networked, Value, append_words, from_words};
+use crate::networked::value::{Networked, Value, append_words, from_words, layout_of};
 use crate::rpc::{RpcInfo, RpcSender};
 use crate::state::interest::Audience;
 use crate::{Declared, HitShape, PlayerId, Rpc, Tick};
@@ -115,7 +115,7 @@ impl TypeInfo {
         Self {
             name: T::NAME,
             type_id: TypeId::of::<T>(),
-            layout: Layout::of::<T>(),
+            layout: layout_of::<T>(),
             shape: T::shape(0.0),
             is_recorded: true,
             prediction: Prediction::Nobody,
@@ -145,7 +145,7 @@ impl TypeInfo {
         while self.spawn_counters < SpawnCounts::MAX_COUNTERS {
             self.spawn_counters += 1;
             let name = format!("(spawn counter {})", self.spawn_counters);
-            self.layout.field::<u32>(&name, 0.0, false, false);
+            self.layout.field(&name, u32::describe, 0.0, false, false);
             if let Shape::Struct(parts) = &mut self.shape {
                 parts.push((name, Shape::Whole));
             }
@@ -196,7 +196,7 @@ impl Schema {
         let mut info = TypeInfo::new::<T>();
         let lacks_owner = info.layout.has_owner_only() && !info.layout.has_owner();
         assert!(!lacks_owner, "{} has an `owner_only` field but no `owner` field", T::NAME);
-        info.layout.field::<BaseHeader>("(engine)", 0.0, false, false);
+        info.layout.field("(engine)", BaseHeader::describe, 0.0, false, false);
         info.shape = Shape::of_fields(vec![("game", info.shape), ("engine", BaseHeader::shape(0.0))]);
         Declared::new(declare(&mut self.objects, info))
     }
