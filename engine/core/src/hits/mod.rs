@@ -5,15 +5,16 @@ mod grid;
 pub mod query;
 #[cfg(feature = "lag-compensation")]
 pub mod rewind;
+pub mod seen_shape;
 pub mod target_index;
 pub mod trace;
 
 use crate::primitives::time::SubTick;
-use crate::state::relative::SeenShape;
 use crate::state::schema::TypeIndex;
 use crate::{HitShape, NetId, PlayerId, Ray, Tick};
 use arrayvec::ArrayVec;
 use bounds::HitBounds;
+use seen_shape::SeenShape;
 
 pub(crate) const MAX_CLAIMS: usize = 8;
 

@@ -1,11 +1,11 @@
 //! Lag compensation: a history of hit shapes, and the blend of them that a shooter saw.
 
 use super::bounds::HitBounds;
+use super::seen_shape::SeenShape;
 use super::{BlendClaim, ShooterView};
 use crate::primitives::prefetch::prefetch_queue;
 use crate::primitives::time::SubTick;
 use crate::state::history::History;
-use crate::state::relative::SeenShape;
 use crate::{NetId, Tick, World};
 use std::collections::VecDeque;
 
@@ -65,7 +65,8 @@ impl ShapeHistory {
                 track.bounds = [HitBounds::EMPTY, track.bounds[0]];
             }
         }
-        for (kind, entry, shape) in world.hit_shapes() {
+        for (kind, entry) in world.hittable_entries() {
+            let Some(shape) = SeenShape::of(world, kind, entry) else { continue };
             let layout = &world.schema.object_type(kind).layout;
             let teleports = states.words_at(entry.id, tick).map_or(0, |words| layout.teleport_counter(words));
             let track = self.track_mut(entry.id);

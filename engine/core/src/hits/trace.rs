@@ -1,8 +1,8 @@
 //! Shot traces, for debugging lag compensation.
 
 use super::bounds::HitBounds;
+use super::seen_shape::SeenShape;
 use super::{HitTarget, Perspective, Sweep};
-use crate::state::relative::SeenShape;
 use crate::{HitShape, NetId, PlayerId, Ray, Tick};
 
 /// The local player's last ray, and the target nearest to it, as the client and the server each tested it.

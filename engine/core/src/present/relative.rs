@@ -17,7 +17,7 @@ impl Scene {
             let Some(relative @ RelativeTo { position: (at, precision), .. }) = &info.relative else {
                 continue;
             };
-            let base_kind = (relative.base_kind)(&schema);
+            let base_kind = schema.base_kind(relative);
             let (layout, position) =
                 (&schema.object_type(base_kind).layout, &relative.base_position_in_words);
             for index in 0..self.objects.len() {

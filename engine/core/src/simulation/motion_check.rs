@@ -44,10 +44,5 @@ impl MotionCheck {
 }
 
 fn centres(world: &World) -> impl Iterator<Item = (TypeIndex, NetId, Option<Vec2>)> {
-    world.hittable().flat_map(move |(kind, table)| {
-        table
-            .entries
-            .iter()
-            .map(move |it| (kind, it.id, world.hit_shape(kind, it).map(|shape| shape.centre())))
-    })
+    world.hittable_entries().map(|(kind, it)| (kind, it.id, world.hit_shape(kind, it).map(|it| it.centre())))
 }

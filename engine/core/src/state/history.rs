@@ -1,7 +1,7 @@
 //! Past states, object by object. One structure serves delta baselines, rollback and interpolation.
 
 use super::schema::{BASELINE_SECONDS, TypeIndex, TypeInfo};
-use super::table::INITIAL_CAPACITY;
+use super::slots::INITIAL_CAPACITY;
 pub(crate) use super::track::{Sample, Track};
 use crate::primitives::prefetch::prefetch;
 use crate::{NetId, Schema, Tick, TickRate};

@@ -7,6 +7,7 @@ pub mod inspection;
 pub mod interest;
 pub mod relative;
 pub mod schema;
+mod slots;
 pub(crate) mod spawn_counts;
 pub mod state_list;
 pub mod table;

@@ -1,15 +1,15 @@
 //! The types that a game networks, and how each is treated.
 
 use super::relative::RelativeTo;
+use super::slots::{AnySlots, Getter, new_values};
 use super::spawn_counts::SpawnCounts;
-use super::table::{AnySlots, new_values};
 use crate::networked::layout::Layout;
 use crate::networked::shape::Shape;
 use crate::networked::value::{Networked, Value, append_words, from_words, layout_of};
 use crate::rpc::{RpcInfo, RpcSender};
 use crate::state::interest::Audience;
 use crate::{Declared, HitShape, PlayerId, Rpc, Tick};
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::hash::Hasher;
 
 /// A type's index among the objects or among the events.
@@ -66,9 +66,6 @@ struct BaseHeader {
     /// The first spawn counter.
     children: u32,
 }
-
-/// A game's function of one of its types, with the type erased.
-pub(crate) type Getter<R> = Box<dyn Fn(&dyn Any) -> Option<R> + Send + Sync>;
 
 type WeightAndHashFn = Box<dyn Fn(&[i32]) -> (f32, u64) + Send + Sync>;
 type PriorityFn = Box<dyn Fn(&[i32], Tick) -> f32 + Send + Sync>;
@@ -241,6 +238,10 @@ impl Schema {
 
     pub(crate) fn object_kind<T: Networked>(&self) -> TypeIndex {
         find(&self.objects, TypeId::of::<T>(), T::NAME, "object")
+    }
+
+    pub(crate) fn base_kind(&self, relative: &RelativeTo) -> TypeIndex {
+        find(&self.objects, relative.base_type, relative.base_name, "object")
     }
 
     pub(crate) fn event_kind<E: Networked>(&self) -> TypeIndex {

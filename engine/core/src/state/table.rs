@@ -1,51 +1,10 @@
 //! The objects of one type.
 
 use super::schema::{ObjectHeader, TypeInfo};
-use crate::networked::value::{Networked, append_words, from_blended_words};
-use crate::{NetId, PlayerId, Tick};
-use slotmap::{DefaultKey, SlotMap};
+use super::slots::{AnySlots, INITIAL_CAPACITY, Slots};
+use crate::{NetId, Networked, PlayerId, Tick};
+use slotmap::DefaultKey;
 use std::any::Any;
-
-/// Preallocated for each type, so that its first objects allocate nothing in mid-match.
-pub(super) const INITIAL_CAPACITY: usize = 8;
-
-/// A slot is empty while its object is lent to a behaviour.
-type Slots<T> = SlotMap<DefaultKey, Option<T>>;
-
-/// A slotmap with its type erased.
-pub(crate) trait AnySlots: Any + Send + Sync {
-    fn reserve_slot(&mut self) -> DefaultKey;
-    fn free_slot(&mut self, key: DefaultKey);
-    fn set(&mut self, key: DefaultKey, words: &[i32], fractions: &[f32]);
-    fn append_words(&self, key: DefaultKey, words: &mut Vec<i32>);
-    fn value(&self, key: DefaultKey) -> Option<&dyn Any>;
-}
-
-pub(crate) fn new_values<T: Networked>() -> Box<dyn AnySlots> {
-    Box::new(Slots::<T>::with_capacity(INITIAL_CAPACITY))
-}
-
-impl<T: Networked> AnySlots for Slots<T> {
-    fn reserve_slot(&mut self) -> DefaultKey {
-        self.insert(None)
-    }
-
-    fn free_slot(&mut self, key: DefaultKey) {
-        self.remove(key);
-    }
-
-    fn set(&mut self, key: DefaultKey, words: &[i32], fractions: &[f32]) {
-        self[key] = Some(from_blended_words(words, fractions));
-    }
-
-    fn append_words(&self, key: DefaultKey, words: &mut Vec<i32>) {
-        append_words(self[key].as_ref().expect("no object is lent between behaviours"), words);
-    }
-
-    fn value(&self, key: DefaultKey) -> Option<&dyn Any> {
-        self[key].as_ref().map(|value| value as &dyn Any)
-    }
-}
 
 /// An object's untyped metadata, as of when it was last rounded to words.
 #[derive(Clone, Copy)]

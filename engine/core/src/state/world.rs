@@ -183,12 +183,8 @@ impl World {
         (0..).zip(&self.tables).filter(|(kind, _)| self.schema.object_type(*kind).hit_shape.is_some())
     }
 
-    #[cfg(feature = "lag-compensation")]
-    pub(crate) fn hit_shapes(
-        &self,
-    ) -> impl Iterator<Item = (TypeIndex, &TableEntry, super::relative::SeenShape)> {
-        self.hittable().flat_map(move |(kind, table)| {
-            table.entries.iter().filter_map(move |entry| Some((kind, entry, self.seen_shape(kind, entry)?)))
-        })
+    /// The objects in those tables.
+    pub(crate) fn hittable_entries(&self) -> impl Iterator<Item = (TypeIndex, &TableEntry)> {
+        self.hittable().flat_map(|(kind, table)| table.entries.iter().map(move |entry| (kind, entry)))
     }
 }

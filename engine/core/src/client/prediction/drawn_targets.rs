@@ -1,8 +1,8 @@
 //! Predicted rays are tested against hit shapes as they were drawn when the input was made.
 
+use crate::hits::seen_shape::SeenShape;
 use crate::hits::{BlendClaim, HitTarget, Perspective, ShooterView, Sweep};
 use crate::primitives::time::SubTick;
-use crate::state::relative::SeenShape;
 use crate::state::schema::TypeIndex;
 use crate::{NetId, PlayerId, Scene, Tick};
 
@@ -17,7 +17,7 @@ impl DrawnShapes for Scene {
     fn drawn(&self, id: NetId, kind: TypeIndex) -> Option<Drawn> {
         let ticks = self.drawn_from(id, kind)?;
         let (kind, entry) = self.world().find(id)?;
-        Some((self.world().seen_shape(kind, entry)?, ticks))
+        Some((SeenShape::of(self.world(), kind, entry)?, ticks))
     }
 }
 
@@ -30,8 +30,7 @@ pub(crate) struct DrawnTargets {
 
 impl DrawnTargets {
     pub fn copy(scene: &Scene, moment: SubTick) -> Self {
-        let tables = scene.world().hittable();
-        let keys = tables.flat_map(|(kind, table)| table.entries.iter().map(move |entry| (kind, entry.id)));
+        let keys = scene.world().hittable_entries().map(|(kind, entry)| (kind, entry.id));
         let targets = keys.filter_map(|(kind, id)| Some(((kind, id), scene.drawn(id, kind)?))).collect();
         Self { moment, targets }
     }

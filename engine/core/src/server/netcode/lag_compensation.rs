@@ -1,9 +1,9 @@
 //! Rewinds targets to where each shooter saw them.
 
+use crate::hits::seen_shape::SeenShape;
 use crate::hits::{HitTarget, Perspective, Sweep, bounds::HitBounds, rewind::ShapeHistory};
 use crate::server::clients::ConnectedClient;
 use crate::server::replication::{Replication, SnapshotSender};
-use crate::state::relative::SeenShape;
 use crate::{NetId, PlayerId};
 use std::collections::BTreeMap;
 
