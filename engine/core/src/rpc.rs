@@ -7,8 +7,9 @@ use serde::{Serialize, de::DeserializeOwned};
 use smallvec::SmallVec;
 use std::any::TypeId;
 
-/// The largest unreliable payload, then the largest reliable one. Each leaves room for the envelope.
-pub(crate) const MAX_RPC_BYTES: [usize; 2] = [1_000, 16_000];
+/// The largest payloads. Each leaves room for the envelope.
+pub(crate) const MAX_RELIABLE_BYTES: usize = 16_000;
+const MAX_UNRELIABLE_BYTES: usize = 1_000;
 const USUAL_PAYLOAD_BYTES: usize = 128;
 /// Limits the bytes of one client's RPCs under the input-only netcodes, which relay them to every client.
 pub(crate) const RELAYED_BYTES: RateLimit = RateLimit::new(4_000.0, 32_000);
@@ -168,8 +169,8 @@ impl EncodedRpc {
         let kind = kind.ok_or(RpcError::NotAllowed)? as u16;
         payload.clear();
         payload.reserve(USUAL_PAYLOAD_BYTES);
-        let size = message::encode_into(rpc, &mut payload);
-        size.filter(|size| *size <= MAX_RPC_BYTES[usize::from(R::RELIABLE)]).ok_or(RpcError::TooLarge)?;
+        let limit = if R::RELIABLE { MAX_RELIABLE_BYTES } else { MAX_UNRELIABLE_BYTES };
+        message::encode_into(rpc, &mut payload).filter(|size| *size <= limit).ok_or(RpcError::TooLarge)?;
         Ok(Self { kind, payload })
     }
 }

@@ -296,7 +296,7 @@ impl<G: Game> Server<G> {
         (0..=ticks).try_for_each(|_| {
             self.prepare_tick();
             test.step(&mut self.sim, std::mem::take(&mut self.clients.commands))?;
-            self.finish_hosts_tick();
+            self.finish_host_tick();
             Ok(())
         })
     }

@@ -1,7 +1,7 @@
 //! The server of one match: packets in, ticks, packets out.
 //!
 //! [`Server`] only coordinates its parts. Each part owns its state and takes the parts that it needs as
-//! arguments. Each uses only those before it: `load`, `outbox`, `host`, `handshakes`, `simulation`, `clients`, and then `seating`,
+//! arguments. Each uses only those before it: `overload`, `outbox`, `host`, `handshakes`, `simulation`, `clients`, and then `seating`,
 //! `downloads`, `director` and `netcode`, of which only the last uses `replication`.
 
 mod admission;
@@ -166,11 +166,11 @@ impl<G: Game> Server<G> {
         self.netcode.step(&mut self.clients, &mut self.sim);
         self.clients.commands.clear();
         self.finish_tick();
-        self.finish_hosts_tick();
+        self.finish_host_tick();
     }
 
     /// Drops the accounts of those who have gone, and carries out what the host has asked for since the last command.
-    fn finish_hosts_tick(&mut self) {
+    fn finish_host_tick(&mut self) {
         self.clients.commands.extend(self.sim.take_host_commands());
         let (Some(hosted), clients) = (&mut self.sim.host, &self.clients) else { return };
         if hosted.accounts.len() > clients.connected.len() + clients.reconnection.held.len() {

@@ -19,7 +19,7 @@ struct TrackPool {
 }
 
 impl TrackPool {
-    /// Past this many, tracks start small and are not pooled, since most objects in so large a crowd are at rest.
+    /// Past this many, tracks start small and are not pooled, since most of so many objects are at rest.
     const MAX_TRACKS: usize = 512;
 
     fn make(kind: TypeIndex, stride: usize, samples: usize) -> Box<Track> {
@@ -201,7 +201,7 @@ mod tests {
     }
 
     #[test]
-    fn a_clients_history_keeps_nothing_of_a_crowd_that_has_gone() {
+    fn a_clients_history_keeps_nothing_of_objects_that_have_gone() {
         let mut history = History::default();
         come_and_go(&mut history, 20);
         assert_eq!((history.iter().len(), history.pools.len()), (0, 0));

@@ -20,7 +20,7 @@ pub(crate) enum ControlMessage {
     /// The hit shapes nearest to a ray of `tick`, as the server tested them.
     TestedShapes { tick: Tick, shapes: Vec<(NetId, [f32; 6])> },
     /// The server has loaded another world. It sends no snapshot until the client answers `Loaded`.
-    Load(WorldInfo),
+    LoadWorld(WorldInfo),
     /// The client has loaded the world whose first tick is `begins`, or the full state of that tick.
     Loaded { begins: Tick },
     /// Asks for a full state: the client is too far behind, or its hash of the `disputed` tick differs.
@@ -91,7 +91,7 @@ impl ControlChannel {
     }
 
     pub fn pack(&mut self, control: &ControlMessage, reliable: bool) -> Packet {
-        const FITS: &str = "RPCs are checked against MAX_RPC_BYTES when they are made";
+        const FITS: &str = "an RPC's size is checked when it is made";
         if reliable {
             return Packet::Message(message::encode(control).expect(FITS).into());
         }

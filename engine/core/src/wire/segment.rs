@@ -10,7 +10,7 @@ pub(crate) const MAX_SEGMENT_BYTES: usize = 1_024;
 /// The most consecutive datagrams that carry the same turn.
 pub(crate) const MAX_COPIES: u32 = 8;
 /// The most ticks from one datagram to the next.
-const MAX_PACE: u32 = 8;
+const MAX_INTERVAL: u32 = 8;
 
 /// The first few players whose input the match is waiting for.
 pub(crate) type AwaitedPlayers = ArrayVec<PlayerId, 4>;
@@ -62,7 +62,7 @@ pub(crate) struct TurnAck {
     /// How many consecutive datagrams should carry each turn, given the loss that it measures.
     pub copies: u32,
     /// How many ticks should share one datagram, to fit its link's bandwidth.
-    pub pace: u32,
+    pub interval: u32,
 }
 
 impl TurnAck {
@@ -70,13 +70,14 @@ impl TurnAck {
         write_offset(writer, self.offset);
         writer.bits(self.tick_count.into(), 16);
         writer.bits(self.copies.clamp(1, MAX_COPIES) - 1, MAX_COPIES.ilog2());
-        writer.bits(self.pace.clamp(1, MAX_PACE) - 1, MAX_PACE.ilog2());
+        writer.bits(self.interval.clamp(1, MAX_INTERVAL) - 1, MAX_INTERVAL.ilog2());
     }
 
     pub fn read(reader: &mut BitReader<'_>) -> Option<Self> {
         let (offset, tick_count) = (read_offset(reader)?, reader.bits(16)? as u16);
-        let (copies, pace) = (reader.bits(MAX_COPIES.ilog2())? + 1, reader.bits(MAX_PACE.ilog2())? + 1);
-        Some(Self { offset, tick_count, copies, pace })
+        let (copies, interval) =
+            (reader.bits(MAX_COPIES.ilog2())? + 1, reader.bits(MAX_INTERVAL.ilog2())? + 1);
+        Some(Self { offset, tick_count, copies, interval })
     }
 }
 

@@ -5,7 +5,7 @@ use crate::wire::control::{ControlMessage, DownloadStep};
 use crate::wire::handshake::WorldInfo;
 use bytes::Bytes;
 
-enum DownloadPhase {
+enum DownloadState {
     /// A cache may supply the attachment until the next frame, which requests it.
     Announced,
     /// The server is sending from offset `from`. Bytes up to `reported` have been acknowledged.
@@ -21,7 +21,7 @@ enum DownloadPurpose {
 
 #[derive(Default)]
 pub(crate) struct Downloader {
-    awaited: Option<(DownloadPurpose, AttachmentId, DownloadPhase)>,
+    awaited: Option<(DownloadPurpose, AttachmentId, DownloadState)>,
     /// The attachment last played, kept because the next world often has the same one.
     held: Option<Attachment>,
     /// A complete attachment that has not been played yet, and whether it was downloaded.
@@ -43,14 +43,14 @@ impl Downloader {
     /// Abandons any download, and waits for `world`'s attachment if it has one.
     pub fn begin(&mut self, world: &WorldInfo) -> Result<(), String> {
         let id = world.attachment.map(check_size).transpose()?;
-        self.awaited = id.map(|id| (DownloadPurpose::World(world.clone()), id, DownloadPhase::Announced));
+        self.awaited = id.map(|id| (DownloadPurpose::World(world.clone()), id, DownloadState::Announced));
         Ok(())
     }
 
     /// Starts on the next world's attachment, unless the present world still lacks its own.
     pub fn preload(&mut self, offer: u32, id: AttachmentId) -> Result<(), String> {
         if !self.is_waiting() {
-            self.awaited = Some((DownloadPurpose::Preload(offer), check_size(id)?, DownloadPhase::Announced));
+            self.awaited = Some((DownloadPurpose::Preload(offer), check_size(id)?, DownloadState::Announced));
         }
         Ok(())
     }
@@ -71,13 +71,13 @@ impl Downloader {
     }
 
     pub fn wanted(&self) -> Option<AttachmentId> {
-        let (_, id, DownloadPhase::Announced) = self.awaited.as_ref()? else { return None };
+        let (_, id, DownloadState::Announced) = self.awaited.as_ref()? else { return None };
         Some(*id).filter(|id| !self.has(*id))
     }
 
     /// The progress of the download that a world is waiting for.
     pub fn progress(&self) -> Option<Download> {
-        let (DownloadPurpose::World(_), _, DownloadPhase::Downloading { .. }) = self.awaited.as_ref()? else {
+        let (DownloadPurpose::World(_), _, DownloadState::Downloading { .. }) = self.awaited.as_ref()? else {
             return None;
         };
         self.partial
@@ -96,7 +96,7 @@ impl Downloader {
 
     pub fn receive_part(&mut self, part: &[u8]) -> Result<(), &'static str> {
         const TOO_LONG: &str = "the server sent more data than it had announced";
-        let (Some((_, _, DownloadPhase::Downloading { .. })), Some((id, bytes))) =
+        let (Some((_, _, DownloadState::Downloading { .. })), Some((id, bytes))) =
             (&self.awaited, &mut self.partial)
         else {
             return Err(TOO_LONG);
@@ -137,19 +137,19 @@ impl Downloader {
             self.awaited = None;
             return Some(ControlMessage::Preload { offer, step: DownloadStep::Done });
         }
-        let (purpose, id, phase) = self.awaited.as_mut()?;
+        let (purpose, id, state) = self.awaited.as_mut()?;
         self.partial.take_if(|(other, _)| other != id);
         let received = self.partial.get_or_insert_with(|| (*id, Vec::with_capacity(id.size()))).1.len();
-        let step = match phase {
-            DownloadPhase::Announced => {
-                *phase = DownloadPhase::Downloading { from: received, reported: received };
+        let step = match state {
+            DownloadState::Announced => {
+                *state = DownloadState::Downloading { from: received, reported: received };
                 DownloadStep::Wanted { from: received as u32 }
             }
-            DownloadPhase::Downloading { from, reported } if *reported < received => {
+            DownloadState::Downloading { from, reported } if *reported < received => {
                 *reported = received;
                 DownloadStep::Received { bytes: (received - *from) as u32 }
             }
-            DownloadPhase::Downloading { .. } => return None,
+            DownloadState::Downloading { .. } => return None,
         };
         Some(match purpose {
             DownloadPurpose::World(world) => ControlMessage::Download { world: world.number, step },

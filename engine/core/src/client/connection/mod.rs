@@ -35,7 +35,7 @@ impl<G: Game> Client<G> {
             return Ok(());
         }
         match message {
-            ControlMessage::Load(world) => {
+            ControlMessage::LoadWorld(world) => {
                 joined.clear_scene();
                 self.await_world(&world)?;
             }

@@ -150,13 +150,13 @@ impl<G: Game> TurnClient<G> {
 
     fn turn_ack(&self, joined: &JoinedState) -> TurnAck {
         let copies = 2 + spare_packets(joined.stats.loss, REPAIRED_TURNS) as u32;
-        let pace = self.interval.ticks.min(joined.info.tick_rate.hz() / LEAST_DATAGRAMS_PER_SECOND);
+        let interval = self.interval.ticks.min(joined.info.tick_rate.hz() / LEAST_DATAGRAMS_PER_SECOND);
         // A long interval means a narrow link, which redundant copies would fill again.
         TurnAck {
             offset: self.inbox.received(),
             tick_count: self.progress.tick_count.0 as u16,
-            copies: copies.div_ceil(pace),
-            pace,
+            copies: copies.div_ceil(interval),
+            interval,
         }
     }
 

@@ -4,7 +4,7 @@
 //! full, and then keeps the link's queue at about one round trip plus the slack. That protects the client's link.
 //! The server's is protected by the [rate limit](crate::Server::limit_downloads) that its host sets.
 
-use crate::rpc::MAX_RPC_BYTES;
+use crate::rpc::MAX_RELIABLE_BYTES;
 use bytes::Bytes;
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -80,7 +80,7 @@ impl AttachmentSender {
     pub fn next_part(&mut self, now: Duration, rate_limit: Option<f64>) -> Option<Bytes> {
         let recent: usize = self.recent.iter().map(|(bytes, _)| bytes).sum();
         let window = (MIN_WINDOW_BYTES + recent).min(MAX_WINDOW_BYTES);
-        let mut size = (window / PARTS_PER_WINDOW).min(MAX_RPC_BYTES[1]).min(self.unsent.len());
+        let mut size = (window / PARTS_PER_WINDOW).min(MAX_RELIABLE_BYTES).min(self.unsent.len());
         if let Some(rate) = rate_limit {
             let earned = rate * now.saturating_sub(self.credited_at).as_secs_f64();
             let burst = MIN_BURST_BYTES + rate * BURST_SECONDS;

@@ -289,7 +289,7 @@ impl<G: Game> Clients<G> {
     pub fn begin_world(&mut self, sim: &ServerSim<G>) {
         // Those without a connection cannot load it, so they are away at once.
         self.reconnection.held.values_mut().for_each(|it| it.state.mark_silent(&mut self.commands));
-        let message = ControlMessage::Load(sim.world_info.clone());
+        let message = ControlMessage::LoadWorld(sim.world_info.clone());
         for client in self.connected.values_mut() {
             client.begin_world(sim);
             client.send(&message, &mut self.outbox);

@@ -8,7 +8,7 @@ use crate::hits::{NoRewind, Perspective};
 use crate::primitives::prefetch::prefetch;
 use crate::server::clients::{AckReport, ClientState, Clients, ConnectedClient, Presence};
 use crate::server::overload::OverloadMeasures;
-use crate::server::replication::{MAX_PHASES, Recipient, Replication, SnapshotSender};
+use crate::server::replication::{MAX_COHORTS, Recipient, Replication, SnapshotSender};
 use crate::server::simulation::ServerSim;
 use crate::simulation::state::SimulationState;
 use crate::state::interest::Viewer;
@@ -20,8 +20,8 @@ use std::collections::BTreeMap;
 
 /// The most shapes in one shot's trace.
 const MAX_TRACED: usize = 16;
-/// Each further phase repeats the encoding of all objects, which pays only for a crowd.
-const CLIENTS_IN_FIRST_PHASE: usize = 64;
+/// Each further cohort repeats the encoding of all objects, which pays only for a crowd.
+const CLIENTS_IN_FIRST_COHORT: usize = 64;
 
 pub(in crate::server) struct SnapshotServer {
     replication: Replication,
@@ -29,24 +29,24 @@ pub(in crate::server) struct SnapshotServer {
     max_bytes_per_second: Option<u32>,
     measures: OverloadMeasures,
     /// The ticks over which each round of snapshots may be spread, and the next of them.
-    phases: usize,
-    next_phase: usize,
+    cohorts: usize,
+    next_cohort: usize,
     #[cfg(feature = "lag-compensation")]
     shapes: Option<ShapeHistory>,
-    /// One for each client of a phase while its snapshots are written. It is kept for its capacity.
+    /// One for each client of a cohort while its snapshots are written. It is kept for its capacity.
     viewers: Vec<Option<Viewer>>,
 }
 
 impl SnapshotServer {
     pub fn new(config: &ServerConfig) -> Self {
-        let phases = ((config.tick_rate.hz() / config.snapshot_hz()) as usize).clamp(1, MAX_PHASES);
+        let cohorts = ((config.tick_rate.hz() / config.snapshot_hz()) as usize).clamp(1, MAX_COHORTS);
         Self {
             replication: Replication::default(),
             senders: BTreeMap::new(),
             max_bytes_per_second: config.max_bytes_per_second,
             measures: OverloadMeasures::default(),
-            phases,
-            next_phase: phases,
+            cohorts,
+            next_cohort: cohorts,
             #[cfg(feature = "lag-compensation")]
             shapes: (!config.max_rewind.is_zero())
                 .then(|| ShapeHistory::new(config.tick_rate.ticks_in(config.max_rewind).max(1))),
@@ -54,27 +54,30 @@ impl SnapshotServer {
         }
     }
 
-    fn send_phase<G: Game>(&mut self, phase: usize, clients: &mut Clients<G>, sim: &ServerSim<G>) {
+    fn send_cohort<G: Game>(&mut self, cohort: usize, clients: &mut Clients<G>, sim: &ServerSim<G>) {
         clients.retain_connected(&mut self.senders);
-        self.senders.values().for_each(|it| prefetch(&it.phase));
-        let in_phase = self.senders.iter().filter(|(_, it)| it.phase == phase);
+        self.senders.values().for_each(|it| prefetch(&it.cohort));
+        let in_cohort = self.senders.iter().filter(|(_, it)| it.cohort == cohort);
         self.viewers.extend(
-            in_phase.map(|(player, _)| viewer(&clients.connected[player].state, clients, sim.state())),
+            in_cohort.map(|(player, _)| viewer(&clients.connected[player].state, clients, sim.state())),
         );
         let count = self.viewers.len();
         if count == 0 {
             return;
         }
         // There is a sender for each connected client, in the same order.
-        let in_phase =
-            clients.connected.values_mut().zip(self.senders.values_mut()).filter(|(_, it)| it.phase == phase);
-        let recipients = in_phase
+        let in_cohort = clients
+            .connected
+            .values_mut()
+            .zip(self.senders.values_mut())
+            .filter(|(_, it)| it.cohort == cohort);
+        let recipients = in_cohort
             .zip(self.viewers.drain(..))
             .filter_map(|((client, sender), viewer)| Some(Recipient { client, sender, viewer: viewer? }));
-        self.replication.write(sim, phase, (recipients, count), &self.measures, &mut clients.outbox);
+        self.replication.write(sim, cohort, (recipients, count), &self.measures, &mut clients.outbox);
         let objects = sim.history.iter().len();
         for (player, _) in
-            self.senders.iter().filter(|(_, it)| it.phase == phase && it.has_stopped_acknowledging(objects))
+            self.senders.iter().filter(|(_, it)| it.cohort == cohort && it.has_stopped_acknowledging(objects))
         {
             clients.drop_connection(*player, "the client stopped acknowledging snapshots", sim);
         }
@@ -99,13 +102,13 @@ impl SnapshotServer {
 
 impl<G: Game> ServerNetcode<G> for SnapshotServer {
     fn add_client(&mut self, client: &mut ConnectedClient, sim: &ServerSim<G>) {
-        let size_of = |phase: &usize| self.senders.values().filter(|it| it.phase == *phase).count();
-        let phase = (0..self.phases)
+        let size_of = |cohort: &usize| self.senders.values().filter(|it| it.cohort == *cohort).count();
+        let cohort = (0..self.cohorts)
             .min_by_key(size_of)
-            .filter(|_| size_of(&0) >= CLIENTS_IN_FIRST_PHASE)
+            .filter(|_| size_of(&0) >= CLIENTS_IN_FIRST_COHORT)
             .unwrap_or(0);
         let sender = SnapshotSender::new(
-            phase,
+            cohort,
             &self.replication.events,
             self.max_bytes_per_second,
             sim.tick(),
@@ -166,17 +169,17 @@ impl<G: Game> ServerNetcode<G> for SnapshotServer {
     }
 
     fn send(&mut self, clients: &mut Clients<G>, sim: &ServerSim<G>) {
-        // Phases whose ticks were skipped, because the server is behind, are sent now.
-        for phase in std::mem::replace(&mut self.next_phase, 1)..self.phases {
-            self.send_phase(phase, clients, sim);
+        // Cohorts whose ticks were skipped, because the server is behind, are sent now.
+        for cohort in std::mem::replace(&mut self.next_cohort, 1)..self.cohorts {
+            self.send_cohort(cohort, clients, sim);
         }
-        self.send_phase(0, clients, sim);
+        self.send_cohort(0, clients, sim);
     }
 
     fn send_between_updates(&mut self, clients: &mut Clients<G>, sim: &ServerSim<G>) {
-        if self.next_phase < self.phases {
-            self.send_phase(self.next_phase, clients, sim);
-            self.next_phase += 1;
+        if self.next_cohort < self.cohorts {
+            self.send_cohort(self.next_cohort, clients, sim);
+            self.next_cohort += 1;
         }
     }
 

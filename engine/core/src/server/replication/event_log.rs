@@ -20,8 +20,8 @@ pub(super) struct LoggedEvent {
     pub tick: Tick,
     pub kind: TypeIndex,
     pub header: EventHeader,
-    /// Where its emitter is in each phase's object index, as of its newest snapshot.
-    pub emitters: [Option<SlotAddress>; super::MAX_PHASES],
+    /// Where its emitter is in each cohort's object index, as of its newest snapshot.
+    pub emitters: [Option<SlotAddress>; super::MAX_COHORTS],
     sector: Sector,
     /// Counted from the first word ever logged.
     words: Range<usize>,
@@ -81,11 +81,11 @@ impl EventLog {
     }
 
     /// Call it for each snapshot. An object keeps its address, so one that has been found is only checked.
-    pub(super) fn find_emitters(&mut self, objects: &ObjectIndex, phase: usize) {
+    pub(super) fn find_emitters(&mut self, objects: &ObjectIndex, cohort: usize) {
         for event in &mut self.events {
-            event.emitters[phase] = match event.tick > objects.previous {
+            event.emitters[cohort] = match event.tick > objects.previous {
                 true => event.id.emitter().and_then(|id| objects.address_of(id)),
-                false => event.emitters[phase]
+                false => event.emitters[cohort]
                     .filter(|(block, slot)| objects.blocks[*block as usize].live >> slot & 1 == 1),
             };
         }

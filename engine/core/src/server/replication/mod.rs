@@ -50,11 +50,11 @@ pub(super) struct Recipient<'a> {
 }
 
 /// When snapshots are less frequent than ticks, a crowd's are spread over this many ticks at most.
-pub(super) const MAX_PHASES: usize = 4;
+pub(super) const MAX_COHORTS: usize = 4;
 
-/// The clients of a phase get their snapshots in the same ticks.
+/// What is kept for the clients that get their snapshots in the same ticks.
 #[derive(Default)]
-struct SendPhase {
+struct Cohort {
     objects: ObjectIndex,
     /// How many times snapshots have been written.
     snapshots: u32,
@@ -63,7 +63,7 @@ struct SendPhase {
 /// What all clients' snapshots share.
 #[derive(Default)]
 pub(super) struct Replication {
-    phases: [SendPhase; MAX_PHASES],
+    cohorts: [Cohort; MAX_COHORTS],
     pub events: EventLog,
     /// Allocated for the first client, so that an empty server stays small.
     coder: Option<Box<(ModelSet, ModelTrainer)>>,
@@ -73,15 +73,15 @@ pub(super) struct Replication {
 
 impl Replication {
     pub fn objects_of(&self, sender: &SnapshotSender) -> &ObjectIndex {
-        &self.phases[sender.phase].objects
+        &self.cohorts[sender.cohort].objects
     }
 
     /// Writes the snapshots of the tick just simulated, each in as many datagrams as its client's budget allows. There
-    /// are at most `count` recipients, which is not 0, and all are of `phase`.
+    /// are at most `count` recipients, which is not 0, and all are of `cohort`.
     pub fn write<'a, G: Game>(
         &mut self,
         sim: &ServerSim<G>,
-        phase: usize,
+        cohort: usize,
         (recipients, count): (impl Iterator<Item = Recipient<'a>> + Send, usize),
         measures: &OverloadMeasures,
         outbox: &mut Outbox,
@@ -94,9 +94,9 @@ impl Replication {
         });
         self.threads.resize_with(measures.threads(), || (SnapshotScratch::new(), Vec::new()));
         self.threads.iter_mut().for_each(|(scratch, _)| scratch.clear());
-        let SendPhase { objects, snapshots } = &mut self.phases[phase];
+        let Cohort { objects, snapshots } = &mut self.cohorts[cohort];
         objects.update(history, schema, sim.tick(), sim.rate());
-        self.events.find_emitters(objects, phase);
+        self.events.find_emitters(objects, cohort);
         *snapshots = snapshots.wrapping_add(1);
 
         let (events, snapshots) = (&self.events, *snapshots);
@@ -105,7 +105,7 @@ impl Replication {
         // The trainer samples one client's snapshot, and each client's in turn.
         let mut trainer = Some(trainer);
         let jobs = recipients.enumerate().map(|(at, it)| {
-            // Hashed, since a phase's players have ids at equal steps and would all be skipped in the same tick.
+            // Hashed, since a cohort's players have ids at equal steps and would all be skipped in the same tick.
             let offset = mix(it.client.state.player.0.into()) as u32;
             let coverage =
                 Coverage::at(measures.shedding, snapshots.wrapping_add(offset), info.snapshot_rate);

@@ -51,7 +51,7 @@ impl SnapshotScratch {
 }
 
 pub(in crate::server) struct SnapshotSender {
-    pub phase: usize,
+    pub cohort: usize,
     view: ClientView,
     events: PendingEvents,
     models: ModelSender,
@@ -63,14 +63,14 @@ pub(in crate::server) struct SnapshotSender {
 
 impl SnapshotSender {
     pub fn new(
-        phase: usize,
+        cohort: usize,
         events: &EventLog,
         max_bytes_per_second: Option<u32>,
         now: Tick,
         rate: TickRate,
     ) -> Self {
         Self {
-            phase,
+            cohort,
             view: ClientView::new(),
             events: PendingEvents::new(events),
             models: ModelSender::default(),
@@ -271,7 +271,7 @@ impl SnapshotSender {
             packer.add(item, |writer, context| tombstone.write(writer, context, tick), (&encoder.bits, 0..0));
         }
         for &number in &plan.events {
-            let mut item = EventItem { number, emitter: shared.events.get(number).0.emitters[self.phase] };
+            let mut item = EventItem { number, emitter: shared.events.get(number).0.emitters[self.cohort] };
             let mut run = 0..0;
             let reference = item.emitter.and_then(|emitter| {
                 packer.reference(emitter, || {

@@ -2,7 +2,7 @@
 
 use super::TurnServer;
 use crate::Game;
-use crate::rpc::MAX_RPC_BYTES;
+use crate::rpc::MAX_RELIABLE_BYTES;
 use crate::server::clients::Clients;
 use crate::server::simulation::ServerSim;
 use crate::simulation::game::Command;
@@ -43,7 +43,7 @@ pub(super) fn send<G: Game>(
             [(disputed, ControlMessage::EndOfDisputedState), (Some(current), ControlMessage::EndOfState)]
         {
             let Some(bytes) = bytes else { continue };
-            let parts = bytes.chunks(MAX_RPC_BYTES[1]).map(|part| ControlMessage::StatePart(part.to_vec()));
+            let parts = bytes.chunks(MAX_RELIABLE_BYTES).map(|part| ControlMessage::StatePart(part.to_vec()));
             parts.chain([end]).for_each(|message| client.send(&message, &mut clients.outbox));
         }
     }

@@ -61,7 +61,7 @@ impl TurnStream {
     /// Returns a sample of the round trip. A client that is loading a state does not know its offset yet.
     pub fn acknowledge(&mut self, ack: TurnAck, now: Tick, is_loading: bool) -> u32 {
         self.acked_at = now.nearest_with(ack.tick_count).max(self.resumed_at);
-        (self.copies, self.interval) = (ack.copies, ack.pace);
+        (self.copies, self.interval) = (ack.copies, ack.interval);
         if !is_loading {
             (self.acked_offset, self.backoff) = (ack.offset, 0);
         }
