@@ -7,6 +7,9 @@ use std::{fmt, time::Duration};
 /// Whether this build has the `lag-compensation` feature.
 pub const LAG_COMPENSATION: bool = cfg!(feature = "lag-compensation");
 
+/// A match of more players than this is a crowd, whose snapshots are staggered and whose updates may be limited.
+pub(crate) const CROWD_THRESHOLD: usize = 64;
+
 /// How a [`Server`](crate::Server) runs its match. Start from [`Self::new`] or the default, and change fields.
 #[derive(Clone)]
 #[non_exhaustive]

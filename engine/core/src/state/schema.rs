@@ -76,11 +76,6 @@ pub(crate) struct UpdateLimit {
     pub weight_and_urgent_hash: WeightAndHashFn,
 }
 
-impl UpdateLimit {
-    /// The limit applies only to more objects than this.
-    pub const MAX_UNLIMITED_OBJECTS: u32 = 64;
-}
-
 /// How long a server keeps states as baselines. Past that it sends objects in full.
 pub(crate) const BASELINE_SECONDS: u32 = 1;
 /// The same for a type with an [`UpdateLimit`], whose changes may be held back.

@@ -1,6 +1,7 @@
 //! The snapshot netcode: it simulates every tick on time, and sends each client the state that it may see.
 
 use super::ServerNetcode;
+use crate::config::server::CROWD_THRESHOLD;
 #[cfg(feature = "lag-compensation")]
 use crate::hits::rewind::ShapeHistory;
 use crate::hits::trace::{TestedShape, Tracing};
@@ -20,8 +21,6 @@ use std::collections::BTreeMap;
 
 /// The most shapes in one shot's trace.
 const MAX_TRACED: usize = 16;
-/// Each further cohort repeats the encoding of all objects, which pays only for a crowd.
-const CLIENTS_IN_FIRST_COHORT: usize = 64;
 
 pub(in crate::server) struct SnapshotServer {
     replication: Replication,
@@ -103,10 +102,9 @@ impl SnapshotServer {
 impl<G: Game> ServerNetcode<G> for SnapshotServer {
     fn add_client(&mut self, client: &mut ConnectedClient, sim: &ServerSim<G>) {
         let size_of = |cohort: &usize| self.senders.values().filter(|it| it.cohort == *cohort).count();
-        let cohort = (0..self.cohorts)
-            .min_by_key(size_of)
-            .filter(|_| size_of(&0) >= CLIENTS_IN_FIRST_COHORT)
-            .unwrap_or(0);
+        // Each further cohort repeats the encoding of all objects, which pays only for a crowd.
+        let cohort =
+            (0..self.cohorts).min_by_key(size_of).filter(|_| size_of(&0) >= CROWD_THRESHOLD).unwrap_or(0);
         let sender = SnapshotSender::new(
             cohort,
             &self.replication.events,

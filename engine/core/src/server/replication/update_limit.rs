@@ -2,8 +2,9 @@
 //! is the same for all clients, so that they share the encoding.
 
 use super::object_block::ObjectBlock;
+use crate::config::server::CROWD_THRESHOLD;
 use crate::state::history::History;
-use crate::state::schema::{TypeIndex, UpdateLimit};
+use crate::state::schema::TypeIndex;
 use crate::wire::mask::{SLOTS, slots};
 use crate::{Schema, Tick, TickRate};
 
@@ -80,7 +81,7 @@ impl UpdateQueue {
                     (object.weight, object.urgent_hash) = (weight, hash);
                 }
                 object.wait += 1;
-                if count <= UpdateLimit::MAX_UNLIMITED_OBJECTS || tick < object.urgent_until {
+                if count as usize <= CROWD_THRESHOLD || tick < object.urgent_until {
                     object.release(block, slot);
                 }
             }
