@@ -4,11 +4,11 @@ use super::estimator::Trend;
 use super::model::{EntropyModel, HINTS, WordCoding};
 use super::range::{Interval, RangeDecoder};
 use super::side_info::{MAX_STRIDE, SideInfo};
-use super::symbol::{self, Expectation, HIT, UNCHANGED};
+use super::symbol::{self, Expectation, HIT, Symbol, UNCHANGED};
 use std::hint::select_unpredictable;
 
 /// Supplies each word to [`code_state`], from a known state or from a decoder.
-pub(super) trait WordSource {
+trait WordSource {
     /// The state, of which at least the words that have been coded are right.
     fn state(&self) -> &[i32];
 
@@ -45,11 +45,7 @@ fn code(
 
 /// Visits the words in coding order, but for groups that are unchanged or hidden.
 #[inline]
-pub(super) fn code_state(
-    model: &EntropyModel,
-    side: &SideInfo<'_>,
-    source: &mut impl WordSource,
-) -> Option<()> {
+fn code_state(model: &EntropyModel, side: &SideInfo<'_>, source: &mut impl WordSource) -> Option<()> {
     let (last, [statics, owner_only]) = (side.baselines[0], model.group_starts);
     let (mut outcomes, mut misses) = ([0; MAX_STRIDE], 0);
     for coding in &model.words[..statics] {
@@ -74,22 +70,19 @@ pub(super) fn code_state(
     Some(())
 }
 
-pub(super) fn differs(group: &[WordCoding], state: &[i32], last: &[i32]) -> bool {
-    group.iter().any(|coding| state[usize::from(coding.index)] != last[usize::from(coding.index)])
-}
-
-/// The "group has changed" flag reuses the first two symbols.
-pub(super) fn group_symbol(has_changed: bool) -> symbol::Symbol {
-    if has_changed { UNCHANGED } else { HIT }
+#[derive(Clone, Copy)]
+pub(super) struct CodedWord<'a> {
+    pub coding: &'a WordCoding,
+    pub value: i32,
+    pub expected: &'a Expectation<'a>,
 }
 
 struct Encoding<'a, F> {
-    model: &'a EntropyModel,
     state: &'a [i32],
-    put: F,
+    visit: F,
 }
 
-impl<F: FnMut(Interval)> WordSource for Encoding<'_, F> {
+impl<F: FnMut(usize, Symbol, Option<CodedWord<'_>>)> WordSource for Encoding<'_, F> {
     fn state(&self) -> &[i32] {
         self.state
     }
@@ -97,16 +90,15 @@ impl<F: FnMut(Interval)> WordSource for Encoding<'_, F> {
     #[inline(always)]
     fn word(&mut self, coding: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32> {
         let value = self.state[usize::from(coding.index)];
-        let symbol = expected.symbol(value);
-        (self.put)(self.model.table(context).interval(symbol));
-        symbol::put_raw_bits(symbol, expected.error(value), &mut self.put);
+        (self.visit)(context, expected.symbol(value), Some(CodedWord { coding, value, expected }));
         Some(value)
     }
 
     #[inline]
     fn has_changed(&mut self, group: &[WordCoding], context: usize, last: &[i32]) -> Option<bool> {
-        let has_changed = differs(group, self.state, last);
-        (self.put)(self.model.table(context).interval(group_symbol(has_changed)));
+        let has_changed = group.iter().map(|it| usize::from(it.index)).any(|at| self.state[at] != last[at]);
+        // The flag reuses the first two symbols.
+        (self.visit)(context, if has_changed { UNCHANGED } else { HIT }, None);
         Some(has_changed)
     }
 }
@@ -157,9 +149,30 @@ impl WordSource for Metered<'_, '_, '_> {
 }
 
 impl EntropyModel {
+    /// Calls `visit` with each context and symbol, and with the word unless it is a "group has changed" symbol.
+    #[inline]
+    pub(super) fn visit_symbols(
+        &self,
+        side: &SideInfo<'_>,
+        state: &[i32],
+        visit: impl FnMut(usize, Symbol, Option<CodedWord<'_>>),
+    ) {
+        code_state(self, side, &mut Encoding { state, visit });
+    }
+
     /// Passes `put` the intervals for a range encoder.
-    pub fn encode(&self, side: &SideInfo<'_>, state: &[i32], put: impl FnMut(Interval)) {
-        code_state(self, side, &mut Encoding { model: self, state, put });
+    pub fn encode(&self, side: &SideInfo<'_>, state: &[i32], mut put: impl FnMut(Interval)) {
+        self.visit_symbols(
+            side,
+            state,
+            #[inline(always)]
+            |context, symbol, word| {
+                put(self.table(context).interval(symbol));
+                if let Some(word) = word {
+                    symbol::put_raw_bits(symbol, word.expected.error(word.value), &mut put);
+                }
+            },
+        );
     }
 
     /// Replaces `state`. `bit_counts`, if given, has one for each word and one more.

@@ -1,7 +1,6 @@
 //! Finds the words that change often, and for each word the earlier one whose outcome best predicts its own.
 
 use super::samples::TrainingSet;
-use super::symbols::visit_symbols;
 use crate::coding::model::{EntropyModel, HINTS, MAX_MOVING, WordCoding, WordGroup};
 use crate::coding::side_info::MAX_STRIDE;
 use crate::coding::state_coder::outcome;
@@ -19,7 +18,7 @@ pub(super) fn fit_volatile(model: &mut EntropyModel, data: TrainingSet<'_>) {
         let words = changes.iter_mut().zip(&state[..model.words.len()]).zip(side.baselines[0]);
         words.for_each(|((count, value), last)| *count += u32::from(value != last));
     });
-    let least = data.samples.counts(data.key).1 / VOLATILE_PERIOD;
+    let least = data.samples.counts(data.key).kept / VOLATILE_PERIOD;
     let changes_often = |word: &&mut WordCoding| changes[usize::from(word.index)] > least;
     let volatile = model.words.iter_mut().filter(|it| it.group == WordGroup::Static).filter(changes_often);
     volatile.take(MAX_VOLATILE).for_each(|word| word.group = WordGroup::Volatile);
@@ -40,7 +39,7 @@ pub(super) fn fit_hints(model: &mut EntropyModel, data: TrainingSet<'_>) {
     // Joint counts of outcomes, indexed by a word's position in coding order and then by an earlier word's.
     let mut counts = [[[[0u16; HINTS]; HINTS]; MAX_ALWAYS_CODED]; MAX_ALWAYS_CODED];
     let (mut outcomes, mut place) = ([0; MAX_ALWAYS_CODED], 0);
-    visit_symbols(model, data, |_, _, word| {
+    data.visit_symbols(model, |_, _, word| {
         let Some(word) = word.filter(|it| it.coding.group < WordGroup::Static) else { return };
         outcomes[place] = usize::from(outcome(word.expected, word.value));
         debug_assert_eq!(word.coding.index, model.words[place].index);

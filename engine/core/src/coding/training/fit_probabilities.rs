@@ -2,7 +2,6 @@
 
 use super::heavy_hitters::HeavyHitters;
 use super::samples::TrainingSet;
-use super::symbols::visit_symbols;
 use crate::coding::estimator::Estimator;
 use crate::coding::model::{EntropyModel, WordCoding};
 use crate::coding::probabilities::{Probabilities, SymbolCounts};
@@ -14,7 +13,7 @@ use crate::primitives::bits::BitWriter;
 pub(super) fn fit_frequent(model: &mut EntropyModel, is_value: bool, data: TrainingSet<'_>) {
     let hides_positions = data.models.hides_positions(data.key);
     let mut hitters = [HeavyHitters::<32>::default(); MAX_STRIDE];
-    visit_symbols(model, data, |_, symbol, word| {
+    data.visit_symbols(model, |_, symbol, word| {
         if let Some(it) = word.filter(|_| symbol::raw_bit_count(symbol) > 2) {
             let number = if is_value { it.value } else { it.expected.error(it.value) };
             hitters[usize::from(it.coding.index)].add(number);
@@ -35,7 +34,7 @@ pub(super) fn measure(model: &EntropyModel, data: TrainingSet<'_>, counts: &mut 
     let mut raw_bits = 0u32;
     counts.clear();
     counts.resize(model.contexts.len(), [0; SYMBOLS]);
-    visit_symbols(model, data, |context, symbol, _| {
+    data.visit_symbols(model, |context, symbol, _| {
         counts[context][usize::from(symbol)] += 1;
         raw_bits += u32::from(symbol::raw_bit_count(symbol));
     });

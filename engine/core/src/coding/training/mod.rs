@@ -6,7 +6,6 @@ mod fit_hints;
 mod fit_probabilities;
 mod heavy_hitters;
 mod samples;
-mod symbols;
 
 use super::model::EntropyModel;
 use super::model_set::{ModelKey, ModelSet, ModelVersion};
@@ -17,7 +16,7 @@ use fit_derivatives::fit_derivative;
 use fit_estimators::fit_estimators;
 use fit_hints::{fit_hints, fit_volatile};
 use fit_probabilities::{fit_frequent, fit_probabilities, is_worthwhile, measure};
-use samples::{Samples, TrainingSet};
+use samples::{KeyCounts, Samples, TrainingSet};
 use std::sync::Arc;
 
 /// A model must save its own size within this time.
@@ -122,7 +121,7 @@ impl ModelTrainer {
             return None;
         }
         let mut rest = models.keys().skip(self.next_key);
-        let Some(key) = rest.find(|key| self.samples.counts(*key).1 >= MIN_SAMPLES) else {
+        let Some(key) = rest.find(|key| self.samples.counts(*key).kept >= MIN_SAMPLES) else {
             self.next_key = 0;
             if self.fit_at < LAST_FIT_SECONDS {
                 self.fit_at *= 2.0;
@@ -146,7 +145,7 @@ impl ModelTrainer {
     fn take_step(&mut self, fit: &mut ModelFit, models: &mut ModelSet) -> Option<FitStep> {
         let (key, draft) = (fit.key, Arc::get_mut(&mut self.versions[fit.draft])?);
         let (data, model) = (TrainingSet { samples: &self.samples, models, key }, &mut draft.model);
-        let (offered, kept) = self.samples.counts(key);
+        let KeyCounts { offered, kept, .. } = self.samples.counts(key);
         match fit.step {
             FitStep::Derivative(at) if at < model.group_starts[0] => {
                 fit_derivative(model, at, data);

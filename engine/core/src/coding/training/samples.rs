@@ -1,8 +1,11 @@
 //! A uniform random sample of the sent states for each model key, in fixed memory.
 
 use crate::Tick;
+use crate::coding::model::EntropyModel;
 use crate::coding::model_set::{ModelKey, ModelSet};
 use crate::coding::side_info::{MAX_STRIDE, SideInfo, Timing};
+use crate::coding::state_coder::CodedWord;
+use crate::coding::symbol::Symbol;
 use crate::networked::layout::Layout;
 use crate::primitives::random::mix;
 use crate::wire::item::{Ages, MAX_BASELINES};
@@ -34,13 +37,12 @@ struct StateSample {
 }
 
 #[derive(Clone, Copy, Default)]
-struct KeyCounts {
-    offered: u32,
-    kept: u32,
+pub(super) struct KeyCounts {
+    pub offered: u32,
+    pub kept: u32,
     min_level: u8,
 }
 
-#[derive(Default)]
 pub(super) struct Samples {
     states: Vec<StateSample>,
     words: Vec<WordSample>,
@@ -64,8 +66,8 @@ impl Samples {
     }
 
     /// How many states of `key` were offered, and how many are kept.
-    pub fn counts(&self, key: ModelKey) -> (u32, u32) {
-        (self.key_counts[key.index()].offered, self.key_counts[key.index()].kept)
+    pub fn counts(&self, key: ModelKey) -> KeyCounts {
+        self.key_counts[key.index()]
     }
 
     /// `owner_only` words are never stored.
@@ -127,10 +129,20 @@ pub(super) struct TrainingSet<'a> {
 }
 
 impl TrainingSet<'_> {
+    /// Runs [`EntropyModel::visit_symbols`] on every state.
+    pub fn visit_symbols(
+        self,
+        model: &EntropyModel,
+        mut visit: impl FnMut(usize, Symbol, Option<CodedWord<'_>>),
+    ) {
+        self.visit(usize::MAX, |side, state| model.visit_symbols(side, state, &mut visit));
+    }
+
     /// Calls `visit` with at most `most` states, spread evenly over the set.
     pub fn visit(self, most: usize, mut visit: impl FnMut(&SideInfo<'_>, &[i32; MAX_STRIDE])) {
-        let step = (self.samples.counts(self.key).1 as usize).div_ceil(most).max(1);
-        let count = (self.samples.counts(self.key).1 as usize).div_ceil(step);
+        let kept = self.samples.counts(self.key).kept as usize;
+        let step = kept.div_ceil(most).max(1);
+        let count = kept.div_ceil(step);
         self.samples.visited.update(|it| it + count + self.samples.states.len() / SKIPS_PER_VISIT);
         let mut rest = &self.samples.words[..];
         let states = self.samples.states.iter().map(|sample| {
