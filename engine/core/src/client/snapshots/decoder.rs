@@ -17,8 +17,10 @@ use crate::{NetId, Schema, Tick};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-/// What a datagram is decoded against.
-pub(crate) struct KnownState<'a> {
+/// A datagram's items, and what they are decoded against.
+pub(crate) struct DecodeContext<'a> {
+    pub reader: BitReader<'a>,
+    pub meter: Option<&'a mut BandwidthMeter>,
     pub tick: Tick,
     pub schema: &'a Schema,
     pub confirmed: &'a History,
@@ -45,12 +47,7 @@ pub(crate) struct DecodedSnapshot {
 }
 
 impl DecodedSnapshot {
-    pub fn read(
-        &mut self,
-        reader: &mut BitReader<'_>,
-        known: &KnownState<'_>,
-        meter: &mut Option<BandwidthMeter>,
-    ) -> Option<()> {
+    pub fn read(&mut self, context: &mut DecodeContext<'_>) -> Option<()> {
         self.objects.clear();
         self.masks.clear();
         self.held.clear();
@@ -61,22 +58,22 @@ impl DecodedSnapshot {
         self.fragment = None;
         let (mut items, mut room) = (ItemContext::default(), MAX_STATES);
         loop {
+            let reader = &mut context.reader;
             match ItemTag::read(reader)? {
                 ItemTag::Chunk => {
                     let chunk = items.read_chunk_header(reader, |age| {
-                        let at =
-                            known.chunk_masks.binary_search_by_key(&(known.tick - u32::from(age)), |it| it.0);
-                        Some(&known.chunk_masks[at.ok()?].1)
+                        let (masks, tick) = (context.chunk_masks, context.tick - u32::from(age));
+                        Some(&masks[masks.binary_search_by_key(&tick, |it| it.0).ok()?].1)
                     })?;
                     _ = self.masks.try_push((chunk.block, chunk.mask));
                     room = room.checked_sub(chunk.mask.count_ones())?;
                     if chunk.ages.is_empty() {
-                        self.read_full_states(reader, &chunk, known, meter)?;
+                        self.read_full_states(&chunk, context)?;
                     } else {
-                        self.read_deltas(reader, &chunk, known, meter)?;
+                        self.read_deltas(&chunk, context)?;
                     }
                 }
-                ItemTag::Event => self.read_event(reader, MAX_STATES - room, known, meter)?,
+                ItemTag::Event => self.read_event(MAX_STATES - room, context)?,
                 ItemTag::Tombstone => {
                     self.gone.push((items.read_id(reader)?, reader.number()?, reader.flag()?))
                 }
@@ -92,90 +89,65 @@ impl DecodedSnapshot {
         }
     }
 
-    fn read_full_states(
-        &mut self,
-        reader: &mut BitReader<'_>,
-        chunk: &ChunkHeader,
-        known: &KnownState<'_>,
-        meter: &mut Option<BandwidthMeter>,
-    ) -> Option<()> {
-        let kind = reader.number_below(known.schema.objects.len())? as TypeIndex;
+    fn read_full_states(&mut self, chunk: &ChunkHeader, context: &mut DecodeContext<'_>) -> Option<()> {
+        let reader = &mut context.reader;
+        let kind = reader.number_below(context.schema.objects.len())? as TypeIndex;
         let (first, mut items) = (self.full_states.len(), ItemContext::default());
         for slot in slots(chunk.mask) {
             self.full_states.push((items.read_id(reader)?, (chunk.block, slot as u8), chunk.has_entered));
         }
-        let (model, timing) =
-            (known.models.get(ModelKey::of_object(kind, chunk.ages)), Timing::new(known.tick, Ages::NONE));
+        let (model, timing) = (
+            context.models.get(ModelKey::of_object(kind, chunk.ages)),
+            Timing::new(context.tick, Ages::NONE),
+        );
         let side = SideInfo { timing: &timing, baselines: [&ZEROS; _], is_owned: chunk.is_owned };
         let mut decoder = RangeDecoder::new(reader);
         for (id, ..) in &self.full_states[first..] {
-            model.decode(
-                &side,
-                &mut decoder,
-                &mut self.words,
-                meter.as_mut().map(|it| &mut it.objects[usize::from(kind)][..]),
-            )?;
+            let bit_counts = context.meter.as_mut().map(|it| &mut it.objects[usize::from(kind)][..]);
+            model.decode(&side, &mut decoder, &mut self.words, bit_counts)?;
             self.objects.push(*id, kind, |out| out.append(&mut self.words));
         }
         decoder.finish()
     }
 
-    fn read_deltas(
-        &mut self,
-        reader: &mut BitReader<'_>,
-        chunk: &ChunkHeader,
-        known: &KnownState<'_>,
-        meter: &mut Option<BandwidthMeter>,
-    ) -> Option<()> {
-        let (timing, mut decoder) = (Timing::new(known.tick, chunk.ages), RangeDecoder::new(reader));
+    fn read_deltas(&mut self, chunk: &ChunkHeader, context: &mut DecodeContext<'_>) -> Option<()> {
+        let timing = Timing::new(context.tick, chunk.ages);
+        let mut decoder = RangeDecoder::new(&mut context.reader);
         for slot in slots(chunk.mask) {
-            let id = *known.ids_by_slot.get(&(chunk.block, slot as u8))?;
-            let track = known.confirmed.get(id)?;
+            let id = *context.ids_by_slot.get(&(chunk.block, slot as u8))?;
+            let track = context.confirmed.get(id)?;
             let baselines = timing.baselines(|tick| track.words_at(tick))?;
             let side = SideInfo { timing: &timing, baselines, is_owned: chunk.is_owned };
-            let model = known.models.get(ModelKey::of_object(track.kind, chunk.ages));
-            model.decode(
-                &side,
-                &mut decoder,
-                &mut self.words,
-                meter.as_mut().map(|it| &mut it.objects[usize::from(track.kind)][..]),
-            )?;
+            let model = context.models.get(ModelKey::of_object(track.kind, chunk.ages));
+            let bit_counts = context.meter.as_mut().map(|it| &mut it.objects[usize::from(track.kind)][..]);
+            model.decode(&side, &mut decoder, &mut self.words, bit_counts)?;
             self.objects.push(id, track.kind, |out| out.append(&mut self.words));
-            self.held.push((id, known.tick - u32::from(chunk.ages.newest())));
+            self.held.push((id, context.tick - u32::from(chunk.ages.newest())));
         }
         decoder.finish()
     }
 
     /// `states` is the number of states read so far, any of which may be the event's emitter.
-    fn read_event(
-        &mut self,
-        reader: &mut BitReader<'_>,
-        states: u32,
-        known: &KnownState<'_>,
-        meter: &mut Option<BandwidthMeter>,
-    ) -> Option<()> {
+    fn read_event(&mut self, states: u32, context: &mut DecodeContext<'_>) -> Option<()> {
+        let reader = &mut context.reader;
         let position = if reader.flag()? { Some(reader.bits(width(states))?) } else { None };
-        let tick = known.tick - reader.number()?;
+        let tick = context.tick - reader.number()?;
         let (id, emitter) = match position {
             Some(position) => {
                 let (id, kind, words) = self.objects.iter().nth(position as usize)?;
-                let info = known.schema.object_type(kind);
+                let info = context.schema.object_type(kind);
                 (id, without_owner_only(&info.layout, words))
             }
             None => (ItemContext::default().read_id(reader)?, ZEROS),
         };
         let header = EventHeader::decode(id, reader)?;
-        let kind = reader.number_below(known.schema.events.len())? as TypeIndex;
+        let kind = reader.number_below(context.schema.events.len())? as TypeIndex;
         let timing = Timing::new(tick, Ages::NONE);
         let side = SideInfo { timing: &timing, baselines: [&ZEROS, &emitter, &ZEROS], is_owned: false };
-        let model = known.models.get(ModelKey::of_event(kind, position.is_some(), known.schema));
+        let model = context.models.get(ModelKey::of_event(kind, position.is_some(), context.schema));
         let mut decoder = RangeDecoder::new(reader);
-        model.decode(
-            &side,
-            &mut decoder,
-            &mut self.words,
-            meter.as_mut().map(|it| &mut it.events[usize::from(kind)][..]),
-        )?;
+        let bit_counts = context.meter.as_mut().map(|it| &mut it.events[usize::from(kind)][..]);
+        model.decode(&side, &mut decoder, &mut self.words, bit_counts)?;
         append_words(&header, &mut self.words);
         self.events.push(id, kind, |out| out.append(&mut self.words));
         self.event_ticks.push(tick);

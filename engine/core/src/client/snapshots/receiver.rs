@@ -1,6 +1,6 @@
 //! Receives snapshot datagrams into the history of confirmed states.
 
-use super::decoder::{DecodedSnapshot, KnownState};
+use super::decoder::{DecodeContext, DecodedSnapshot};
 use super::model_receiver::ModelReceiver;
 use crate::client::joined::JoinedState;
 use crate::client::prediction::predicted_by;
@@ -67,8 +67,8 @@ impl SnapshotReceiver {
         now: Duration,
         joined: &mut JoinedState,
     ) -> Option<SnapshotHeader> {
-        let (reader, hz) = (&mut BitReader::new(bytes), self.rate.hz());
-        let (header, newest) = (self.read_header(reader, now)?, self.newest);
+        let (mut reader, hz) = (BitReader::new(bytes), self.rate.hz());
+        let (header, newest) = (self.read_header(&mut reader, now)?, self.newest);
         let tick = header.tick;
         self.decode(reader, tick, joined)?;
         self.acknowledge(&header, now)?;
@@ -114,15 +114,13 @@ impl SnapshotReceiver {
         Some(())
     }
 
-    fn decode(&mut self, reader: &mut BitReader<'_>, tick: Tick, joined: &mut JoinedState) -> Option<()> {
-        let schema = &joined.schema;
+    fn decode(&mut self, mut reader: BitReader<'_>, tick: Tick, joined: &mut JoinedState) -> Option<()> {
+        let (schema, meter) = (&joined.schema, joined.bandwidth.as_mut());
         let Self { confirmed, ids_by_slot, chunk_masks, decoded, .. } = self;
         let models = self.models.in_force(tick, reader.flag()?)?;
-        decoded.read(
-            reader,
-            &KnownState { tick, schema, confirmed, ids_by_slot, chunk_masks, models },
-            &mut joined.bandwidth,
-        )?;
+        let mut context =
+            DecodeContext { reader, meter, tick, schema, confirmed, ids_by_slot, chunk_masks, models };
+        decoded.read(&mut context)?;
         let DecodedSnapshot { full_states, gone, fragment, fragment_bytes, .. } = decoded;
         let mut named = full_states.iter().map(|(id, ..)| *id).chain(gone.iter().map(|(id, ..)| *id));
         if confirmed.iter().len() >= MAX_OBJECTS && named.any(|id| confirmed.get(id).is_none()) {
