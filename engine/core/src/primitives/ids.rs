@@ -25,6 +25,9 @@ pub struct NetId {
 }
 
 impl NetId {
+    /// No object or event has it.
+    pub(crate) const NONE: Self = Self { root: 0, path: 0 };
+
     /// Keys that are too large, and descendants past the first generation, are hashed into the upper half of `path`.
     const HASHED: u32 = 1 << 31;
 

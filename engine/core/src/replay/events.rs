@@ -6,9 +6,6 @@ use super::range::{BinaryDecoder, BinaryEncoder};
 use crate::NetId;
 use crate::state::state_list::StateList;
 
-/// Ids only tell a client which events it has predicted, so a replay keeps none.
-const NO_ID: NetId = NetId { root: 0, path: 0 };
-
 pub(super) fn write(
     model: &mut NewItemModel,
     out: &mut BinaryEncoder,
@@ -31,7 +28,8 @@ pub(super) fn read(bytes: &[u8], widths: &[Vec<u8>], ticks: u32) -> Result<Vec<S
         while let Some(kind) = model.kind(&mut decoder, None) {
             let words = model.words(&mut decoder, kind, widths_of(widths, kind)?, &[]);
             limit.add(words.len(), &decoder)?;
-            events.push(NO_ID, kind, |out| out.extend(words));
+            // Ids only tell a client which events it has predicted, so a replay keeps none.
+            events.push(NetId::NONE, kind, |out| out.extend(words));
         }
         Ok(events)
     };

@@ -127,7 +127,7 @@ impl StatesModel {
         self.objects.values().try_for_each(|object| limit.add(object.motions.len(), decoder))?;
         while let Some(kind) = self.new_items.kind(decoder, None) {
             let widths = widths_of(widths, kind)?;
-            self.code_new(decoder, (NetId { root: 0, path: 0 }, kind), widths, &[]);
+            self.code_new(decoder, (NetId::NONE, kind), widths, &[]);
             limit.add(widths.len(), decoder)?;
         }
         let mut objects = StateList::default();

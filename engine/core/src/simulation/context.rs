@@ -200,7 +200,7 @@ impl<'a, G: Game> Context<'a, G> {
                 ObjectHeader::new(info.prediction).append_words(info.spawn_counters, words);
             });
         }
-        Ref::new(id.unwrap_or(NetId { root: 0, path: 0 }))
+        Ref::new(id.unwrap_or(NetId::NONE))
     }
 
     /// Queues the removal of an object, and of all that require it.

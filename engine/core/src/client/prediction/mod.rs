@@ -60,18 +60,17 @@ pub(super) struct Predictor<G: Game> {
 
 impl<G: Game> Predictor<G> {
     pub fn new(simulation: Simulation<G>, player: PlayerId) -> Self {
-        let (predicted, server_states, before_rollback, rpcs, tested) = Default::default();
         Self {
             simulation,
             player,
-            predicted,
+            predicted: History::default(),
             reconciled: None,
             peer_states: VecDeque::new(),
-            server_states,
-            before_rollback,
+            server_states: StateList::default(),
+            before_rollback: StateList::default(),
             withdrawn: WithdrawnSpawns::default(),
-            rpcs,
-            tested,
+            rpcs: Vec::new(),
+            tested: Vec::new(),
         }
     }
 

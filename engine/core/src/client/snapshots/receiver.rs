@@ -43,20 +43,19 @@ pub(crate) struct SnapshotReceiver {
 
 impl SnapshotReceiver {
     pub fn new(joined: &JoinedState) -> Self {
-        let (confirmed, acks, loss, header_context, ids_by_slot, chunk_masks, decoded) = Default::default();
         Self {
             rate: joined.info.tick_rate,
             models: ModelReceiver::new(joined.schema.clone()),
-            confirmed,
-            acks,
-            loss,
+            confirmed: History::default(),
+            acks: Acks::default(),
+            loss: LossMeter::default(),
             newest: joined.start_tick,
             newest_at: joined.welcomed_at,
             complete: None,
-            header_context,
-            ids_by_slot,
-            chunk_masks,
-            decoded,
+            header_context: HeaderContext::default(),
+            ids_by_slot: FxHashMap::default(),
+            chunk_masks: VecDeque::new(),
+            decoded: DecodedSnapshot::default(),
         }
     }
 

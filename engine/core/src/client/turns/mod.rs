@@ -68,18 +68,17 @@ pub(super) struct TurnClient<G: Game> {
 impl<G: Game> TurnClient<G> {
     pub fn new(game: G, joined: &JoinedState) -> Self {
         let tick = joined.start_tick;
-        let (inbox, timelines, state, awaited, acks, loss) = Default::default();
         Self {
             simulator: TurnSimulator::new(joined.simulation(game, PeerRole::Authority)),
-            inbox,
-            timelines,
+            inbox: TurnInbox::default(),
+            timelines: TurnTimelines::default(),
             sync: SyncState::None,
-            state,
+            state: Vec::new(),
             progress: MatchProgress { tick_count: joined.start_tick_count, confirmed: tick },
             progress_at: joined.welcomed_at,
-            awaited,
-            acks,
-            loss,
+            awaited: AwaitedPlayers::new(),
+            acks: Acks::default(),
+            loss: LossMeter::default(),
             interval: SendInterval::default(),
             made: tick,
             least_backlog: u32::MAX,

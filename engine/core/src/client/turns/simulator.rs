@@ -41,21 +41,19 @@ pub(crate) struct TurnSimulator<G: Game> {
 
 impl<G: Game> TurnSimulator<G> {
     pub fn new(simulation: Simulation<G>) -> Self {
-        let (confirmed, inputs, counters, history, predicted, is_predicting, furthest, before_rollback) =
-            Default::default();
         Self {
             simulation,
-            confirmed,
-            inputs,
-            counters,
+            confirmed: Tick(0),
+            inputs: Inputs::new(),
+            counters: IdCounters::default(),
             peer_states: PeerStates::default(),
-            history,
-            predicted,
-            is_predicting,
+            history: History::default(),
+            predicted: History::default(),
+            is_predicting: false,
             predicted_from: Tick(0),
             withdrawn: WithdrawnSpawns::default(),
-            furthest,
-            before_rollback,
+            furthest: Tick(0),
+            before_rollback: StateList::default(),
         }
     }
 

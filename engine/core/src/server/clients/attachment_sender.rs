@@ -23,6 +23,7 @@ const PARTS_PER_WINDOW: usize = 4;
 const BURST_SECONDS: f64 = 0.008;
 const MIN_BURST_BYTES: f64 = 1_000.0;
 
+#[derive(Default)]
 pub(in crate::server) struct AttachmentSender {
     unsent: Bytes,
     sent: usize,
@@ -40,9 +41,7 @@ pub(in crate::server) struct AttachmentSender {
 
 impl AttachmentSender {
     pub fn new(unsent: Bytes, is_preload: bool, now: Duration) -> Self {
-        let (sent, acknowledged, in_flight, recent, credit) = Default::default();
-        let (min_rtt, credited_at) = (Duration::MAX, now);
-        Self { unsent, sent, acknowledged, in_flight, recent, min_rtt, is_preload, credit, credited_at }
+        Self { unsent, min_rtt: Duration::MAX, is_preload, credited_at: now, ..Self::default() }
     }
 
     /// The window is the bytes that were acknowledged within this time.

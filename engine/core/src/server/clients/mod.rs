@@ -86,18 +86,17 @@ pub(super) struct Clients<G: Game> {
 impl<G: Game> Clients<G> {
     /// The players of a restored world are not here, so they leave in the first tick.
     pub fn new(restored: &Roster) -> Self {
-        let (connected, by_connection, reconnection, bots, outbox, scratch_words) = Default::default();
         let commands =
             restored.players.iter().map(|&player| Command::Leave { player, is_spectating: false }).collect();
         Self {
-            connected,
-            by_connection,
-            reconnection,
-            bots,
+            connected: BTreeMap::new(),
+            by_connection: BTreeMap::new(),
+            reconnection: ReconnectionTable::default(),
+            bots: BTreeMap::new(),
             commands,
-            outbox,
+            outbox: Outbox::default(),
             last_id: restored.last_id,
-            scratch_words,
+            scratch_words: Vec::new(),
             scratch_frames: Vec::new(),
         }
     }

@@ -56,21 +56,16 @@ pub(super) struct ObjectBlock {
 
 impl ObjectBlock {
     pub fn new(kind: TypeIndex, region: Option<IVec2>, info: &TypeInfo, rate: TickRate) -> Self {
-        let (track, changed_at, previous_change_at, reusable_at, placement, owner, prediction) =
-            Default::default();
-        let id = NetId { root: 0, path: 0 };
-        let entries = Box::new(
-            [IndexEntry {
-                id,
-                track,
-                changed_at,
-                previous_change_at,
-                reusable_at,
-                placement,
-                owner,
-                prediction,
-            }; SLOTS],
-        );
+        let vacant = IndexEntry {
+            id: NetId::NONE,
+            track: 0,
+            changed_at: Tick(0),
+            previous_change_at: Tick(0),
+            reusable_at: Tick(0),
+            placement: Placement::default(),
+            owner: None,
+            prediction: Prediction::Nobody,
+        };
         Self {
             kind,
             live: 0,
@@ -88,7 +83,7 @@ impl ObjectBlock {
             has_filter: info.audience.filter.is_some(),
             baseline_ticks: info.baseline_seconds() * rate.hz(),
             cells: info.audience.area.is_some().then(|| Box::new(CellIndex::new())),
-            entries,
+            entries: Box::new([vacant; SLOTS]),
         }
     }
 

@@ -34,6 +34,7 @@ pub(super) struct SentPacket {
     items: Range<u64>,
 }
 
+#[derive(Default)]
 pub(super) struct SentPacketLog {
     /// The datagrams before `next_sequence`, oldest first.
     packets: VecDeque<SentPacket>,
@@ -48,9 +49,8 @@ pub(super) struct SentPacketLog {
 
 impl SentPacketLog {
     pub fn new() -> Self {
-        let (first_item, open_packet_start, next_sequence, newest_acked, last_acks) = Default::default();
         let (packets, items) = (VecDeque::with_capacity(160), VecDeque::with_capacity(1_280));
-        Self { packets, items, first_item, open_packet_start, next_sequence, newest_acked, last_acks }
+        Self { packets, items, ..Self::default() }
     }
 
     pub fn prefetch(&self) {
