@@ -135,6 +135,10 @@ impl SceneObject {
         words
     }
 
+    pub fn has_started(&self) -> bool {
+        !self.reported.is_empty()
+    }
+
     pub fn state(&self) -> &[i32] {
         if self.predicted { &self.to } else { &self.from }
     }

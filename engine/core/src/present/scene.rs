@@ -118,7 +118,7 @@ impl Scene {
     /// For each object, whether it is drawn as a predicted one, and the two states that it is drawn between.
     #[doc(hidden)]
     pub fn drawn_states(&self) -> impl Iterator<Item = (bool, [(Tick, ObjectState<'_>); 2])> {
-        self.objects.iter().filter(|(_, shown)| !shown.reported.is_empty()).map(|((id, kind), shown)| {
+        self.objects.iter().filter(|(_, shown)| shown.has_started()).map(|((id, kind), shown)| {
             let state = |words| ObjectState { id, info: self.world.schema.object_type(kind), words };
             (shown.predicted, [(shown.ticks.0, state(&shown.from)), (shown.ticks.1, state(&shown.to))])
         })
@@ -139,17 +139,12 @@ impl Scene {
 
     /// The recorded objects in id order, as they would have been drawn `ticks_ago` whole ticks before [`Self::tick`].
     pub(crate) fn recorded_states(&self, ticks_ago: u32) -> StateList {
-        let schema = &self.world.schema;
-        let is_recorded = |kind| schema.object_type(kind).is_recorded;
-        let shown =
-            self.objects.iter().filter(|((_, kind), it)| !it.reported.is_empty() && is_recorded(*kind));
-        let mut shown = Vec::from_iter(shown);
-        shown.sort_unstable_by_key(|(key, _)| *key);
-        let mut states = StateList::default();
-        for ((id, kind), shown) in shown {
-            let layout = &schema.object_type(kind).layout;
-            states
-                .push(id, kind, |out| out.extend(shown.earlier(layout, self.fractions.0 + ticks_ago as f32)));
+        let (mut states, ticks) = (StateList::default(), self.fractions.0 + ticks_ago as f32);
+        for ((id, kind), shown) in self.objects.iter().filter(|(_, shown)| shown.has_started()) {
+            let info = self.world.schema.object_type(kind);
+            if info.is_recorded {
+                states.push(id, kind, |out| out.extend(shown.earlier(&info.layout, ticks)));
+            }
         }
         states
     }
@@ -159,7 +154,7 @@ impl Scene {
     }
 
     fn started(&self, id: NetId, kind: TypeIndex) -> Option<&SceneObject> {
-        self.objects.get((id, kind)).filter(|shown| !shown.reported.is_empty())
+        self.objects.get((id, kind)).filter(|shown| shown.has_started())
     }
 
     pub(crate) fn drawn_from(&self, id: NetId, kind: TypeIndex) -> Option<(Tick, Tick)> {
@@ -247,7 +242,7 @@ impl Scene {
         self.start_and_end();
         let (words, fractions) = &mut self.blended;
         for ((id, kind), shown) in
-            self.objects.iter_mut().filter(|(_, it)| !it.is_blended && !it.reported.is_empty())
+            self.objects.iter_mut().filter(|(_, it)| !it.is_blended && it.has_started())
         {
             if shown.reported != shown.state() {
                 self.changes.changed.push(id, kind, |out| {
@@ -268,9 +263,9 @@ impl Scene {
         for (key, shown) in self.objects.iter() {
             are_all_placed &= shown.placed;
             let start_order = self.start_order(key, shown, |shown| shown.placed, 0);
-            match (start_order, shown.reported.is_empty()) {
-                (Some(start_order), true) => starting.push((start_order, key)),
-                (None, false) => ending.push((self.start_order(key, shown, |_| true, 0), key)),
+            match (start_order, shown.has_started()) {
+                (Some(start_order), false) => starting.push((start_order, key)),
+                (None, true) => ending.push((self.start_order(key, shown, |_| true, 0), key)),
                 _ => {}
             }
         }
@@ -295,7 +290,7 @@ impl Scene {
             self.objects.drop_unplaced();
         }
         if !ending.is_empty() {
-            let has_started = |key| self.objects.get(key).is_some_and(|it| !it.reported.is_empty());
+            let has_started = |key| self.objects.get(key).is_some_and(SceneObject::has_started);
             self.world.retain(|kind, entry| has_started((entry.id, kind)));
         }
     }
