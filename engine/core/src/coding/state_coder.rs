@@ -165,6 +165,7 @@ impl EntropyModel {
         self.visit_symbols(
             side,
             state,
+            // It runs for every word sent, and each call knows whether `word` is `None`.
             #[inline(always)]
             |context, symbol, word| {
                 put(self.table(context).interval(symbol));

@@ -74,10 +74,8 @@ impl Query<'_> {
         // The index does not know how far a base has carried an object.
         let is_indexed = |kind| !tests_all && world.schema.object_type(kind).relative.is_none();
         if !tests_all {
-            targets
-                .along(world, sweep)
-                .filter(|it| is_indexed(it.0))
-                .for_each(|(kind, entry)| _ = test(kind, entry));
+            let near = targets.along(world, sweep).filter(|it| is_indexed(it.0));
+            near.for_each(|(kind, entry)| _ = test(kind, entry));
         }
         for (kind, table) in world.hittable().filter(|it| !is_indexed(it.0)) {
             table.entries.iter().for_each(|entry| _ = test(kind, entry));

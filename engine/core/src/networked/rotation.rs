@@ -37,9 +37,8 @@ impl Layout {
     pub(crate) fn align_quaternions(&self, words: &mut [i32], reference: &[i32]) {
         for &at in &self.quaternions {
             let (own, other) = (&mut words[at..at + 4], &reference[at..at + 4]);
-            if own.iter().zip(other).map(|(own, other)| f64::from(*own) * f64::from(*other)).sum::<f64>()
-                < 0.0
-            {
+            let dot: f64 = own.iter().zip(other).map(|(a, b)| f64::from(*a) * f64::from(*b)).sum();
+            if dot < 0.0 {
                 own.iter_mut().for_each(|word| *word = word.wrapping_neg());
             }
         }

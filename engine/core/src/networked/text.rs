@@ -4,11 +4,12 @@ use super::layout::{Layout, WordKind};
 use super::shape::Shape;
 use super::value::{Reader, Value, Writer};
 use arrayvec::ArrayString;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::{fmt, ops};
 
 /// Text of at most `N` bytes of UTF-8.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(transparent)]
 pub struct Text<const N: usize>(ArrayString<N>);
 
 impl<const N: usize> Text<N> {
@@ -39,12 +40,6 @@ impl<const N: usize> ops::Deref for Text<N> {
 impl<const N: usize> fmt::Display for Text<N> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
-    }
-}
-
-impl<const N: usize> Serialize for Text<N> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self)
     }
 }
 

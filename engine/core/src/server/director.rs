@@ -100,9 +100,8 @@ impl<'a, G: Game> Stage<'a, G> {
     /// # Panics
     /// If the schedule does not declare `C`.
     pub fn command<C: Rpc>(&mut self, command: &C) -> Result<(), RpcError> {
-        self.clients
-            .commands
-            .push(Command::of_host(EncodedRpc::command(&self.state.world.schema.server_rpcs, command)?));
+        let encoded = EncodedRpc::command(&self.state.world.schema.server_rpcs, command)?;
+        self.clients.commands.push(Command::of_host(encoded));
         Ok(())
     }
 

@@ -42,6 +42,17 @@ struct PendingLogin {
     answer: Receiver<LoginAnswer>,
 }
 
+impl PendingLogin {
+    /// The host's answer, or a refusal if it has dropped the login or taken too long.
+    fn poll(&self, now: Duration) -> Option<LoginAnswer> {
+        match self.answer.try_recv() {
+            Ok(answer) => Some(answer),
+            Err(TryRecvError::Empty) if now <= self.deadline => None,
+            Err(_) => Some(Err("the server could not check your login; try again later".to_owned())),
+        }
+    }
+}
+
 impl Handshakes {
     pub fn new(build: BuildId, password: Option<String>) -> Self {
         let (pending, logins) = Default::default();
@@ -133,24 +144,16 @@ impl Handshakes {
 
     /// Gives the newcomers whom the host has accepted, and refuses those whom it has not or is too slow about.
     pub fn finish_logins(&mut self, now: Duration, outbox: &mut Outbox) -> Vec<(Newcomer, Acceptance)> {
-        let answers =
-            Vec::from_iter(self.logins.iter().filter_map(
-                |(&connection, login)| match login.answer.try_recv() {
-                    Ok(answer) => Some((connection, answer)),
-                    Err(TryRecvError::Empty) if now <= login.deadline => None,
-                    Err(_) => Some((
-                        connection,
-                        Err("the server could not check your login; try again later".to_owned()),
-                    )),
-                },
-            ));
-        let finish = |(connection, answer): (_, LoginAnswer)| {
-            let newcomer = self.logins.remove(&connection)?.newcomer;
-            let acceptance =
-                answer.map_err(|reason| outbox.refuse(connection, (RefusalCause::Login, reason))).ok()?;
-            Some((newcomer, acceptance))
-        };
-        answers.into_iter().filter_map(finish).collect()
+        let answers = self.logins.iter().filter_map(|(id, login)| Some((*id, login.poll(now)?)));
+        let mut accepted = Vec::new();
+        for (connection, answer) in Vec::from_iter(answers) {
+            let Some(login) = self.logins.remove(&connection) else { continue };
+            match answer {
+                Ok(acceptance) => accepted.push((login.newcomer, acceptance)),
+                Err(reason) => outbox.refuse(connection, (RefusalCause::Login, reason)),
+            }
+        }
+        accepted
     }
 
     pub fn close_overdue(&mut self, now: Duration, outbox: &mut Outbox) {

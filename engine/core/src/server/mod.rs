@@ -192,9 +192,9 @@ impl<G: Game> Server<G> {
             });
             self.director = director;
         }
-        self.clients
-            .commands
-            .extend(self.command_queue.iter().flat_map(|it| it.take().take(CommandQueue::MAX_PER_TICK)));
+        if let Some(queue) = &self.command_queue {
+            self.clients.commands.extend(queue.take().take(CommandQueue::MAX_PER_TICK));
+        }
         self.clients.collect_inputs(self.sim.state_mut());
     }
 

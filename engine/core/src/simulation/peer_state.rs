@@ -18,12 +18,8 @@ pub(crate) struct PeerStates(Vec<(TypeId, Option<Box<dyn AnyState>>)>);
 
 impl Clone for PeerStates {
     fn clone(&self) -> Self {
-        Self(
-            self.0
-                .iter()
-                .map(|(type_id, state)| (*type_id, state.as_deref().map(AnyState::clone_box)))
-                .collect(),
-        )
+        let copies = self.0.iter().map(|(id, state)| (*id, state.as_deref().map(AnyState::clone_box)));
+        Self(copies.collect())
     }
 }
 

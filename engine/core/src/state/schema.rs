@@ -268,10 +268,8 @@ impl Schema {
         for (section, rpcs) in [("to the server", &self.server_rpcs), ("to clients", &self.client_rpcs)] {
             hasher.write(section.as_bytes());
             for info in rpcs {
-                hasher.write(
-                    format!("{} {} {:?} {};", info.name, info.reliable, info.sender, info.is_for_host)
-                        .as_bytes(),
-                );
+                let text = format!("{} {} {:?} {};", info.name, info.reliable, info.sender, info.is_for_host);
+                hasher.write(text.as_bytes());
             }
         }
         hasher.finish()

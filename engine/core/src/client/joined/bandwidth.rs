@@ -72,14 +72,11 @@ impl BandwidthMeter {
         };
         let mut lines = Vec::from_iter(self.rpcs.iter().map(|(name, bits)| line(*name, "", *bits)));
         let types = schema.objects.iter().zip(&self.objects).chain(schema.events.iter().zip(&self.events));
-        for (name, layout, bits) in types.map(|(info, bits)| (info.name, &info.layout, bits)).chain([(
-            "Input",
-            &schema.input,
-            &self.input,
-        )]) {
-            lines.extend(
-                layout.fields.iter().map(|it| line(name, &it.name, bits[it.range.clone()].iter().sum())),
-            );
+        let types = types.map(|(info, bits)| (info.name, &info.layout, bits));
+        for (name, layout, bits) in types.chain([("Input", &schema.input, &self.input)]) {
+            for field in &layout.fields {
+                lines.push(line(name, &field.name, bits[field.range.clone()].iter().sum()));
+            }
             lines.push(line(name, "(change flags)", bits[layout.words.len()]));
         }
         let counted: f64 = lines.iter().map(|it| it.bytes * 8.0).sum();

@@ -96,10 +96,8 @@ impl DecodedSnapshot {
         for slot in slots(chunk.mask) {
             self.full_states.push((items.read_id(reader)?, (chunk.block, slot as u8), chunk.has_entered));
         }
-        let (model, timing) = (
-            context.models.get(ModelKey::of_object(kind, chunk.ages)),
-            Timing::new(context.tick, Ages::NONE),
-        );
+        let model = context.models.get(ModelKey::of_object(kind, chunk.ages));
+        let timing = Timing::new(context.tick, Ages::NONE);
         let side = SideInfo { timing: &timing, baselines: [&ZEROS; _], is_owned: chunk.is_owned };
         let mut decoder = RangeDecoder::new(reader);
         for (id, ..) in &self.full_states[first..] {

@@ -99,10 +99,9 @@ impl<G: Game> TurnClient<G> {
     fn play_through(&mut self, joined: &mut JoinedState, tick: Tick) -> Result<(), &'static str> {
         while self.sync == SyncState::Synced && self.simulator.confirmed < tick {
             let turn = self.inbox.take(&joined.schema, &self.simulator.inputs).ok_or(MALFORMED)?;
-            joined
-                .bandwidth
-                .iter_mut()
-                .for_each(|it| it.count_turn(&turn, &self.simulator.inputs, &joined.schema));
+            if let Some(meter) = &mut joined.bandwidth {
+                meter.count_turn(&turn, &self.simulator.inputs, &joined.schema);
+            }
             if turn.is_resync {
                 self.lose_sync(SyncState::Lost);
                 break;

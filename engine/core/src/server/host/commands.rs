@@ -25,11 +25,10 @@ impl CommandSender {
     /// # Panics
     /// If [`Schedule::on_command`](crate::Schedule::on_command) does not declare `C`.
     pub fn send<C: Rpc>(&self, command: &C) -> Result<(), RpcError> {
-        self.queue.try_send(EncodedRpc::command(&self.schema.server_rpcs, command)?).map_err(|error| {
-            match error {
-                TrySendError::Full(_) => RpcError::TooFast,
-                TrySendError::Disconnected(_) => RpcError::NotConnected,
-            }
+        let encoded = EncodedRpc::command(&self.schema.server_rpcs, command)?;
+        self.queue.try_send(encoded).map_err(|error| match error {
+            TrySendError::Full(_) => RpcError::TooFast,
+            TrySendError::Disconnected(_) => RpcError::NotConnected,
         })
     }
 }

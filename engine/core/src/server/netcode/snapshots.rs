@@ -65,12 +65,9 @@ impl SnapshotServer {
             return;
         }
         // There is a sender for each connected client, in the same order.
-        let in_cohort = clients
-            .connected
-            .values_mut()
-            .zip(self.senders.values_mut())
-            .filter(|(_, it)| it.cohort == cohort);
-        let recipients = in_cohort
+        let pairs = clients.connected.values_mut().zip(self.senders.values_mut());
+        let recipients = pairs
+            .filter(|(_, it)| it.cohort == cohort)
             .zip(self.viewers.drain(..))
             .filter_map(|((client, sender), viewer)| Some(Recipient { client, sender, viewer: viewer? }));
         self.replication.write(sim, cohort, (recipients, count), &self.measures, &mut clients.outbox);
@@ -129,11 +126,8 @@ impl<G: Game> ServerNetcode<G> for SnapshotServer {
         {
             sender.apply_acks(client, sim.rate(), &self.measures);
         }
-        let _ = client.unread_acks.try_push(AckReport {
-            acks: header.acks,
-            queueing: header.queueing,
-            tick: sim.tick(),
-        });
+        let InputHeader { acks, queueing, .. } = *header;
+        let _ = client.unread_acks.try_push(AckReport { acks, queueing, tick: sim.tick() });
     }
 
     fn charge(&mut self, player: PlayerId, bytes: usize, now_seconds: f64) {

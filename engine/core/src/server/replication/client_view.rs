@@ -67,13 +67,9 @@ impl ClientView {
         };
         for ((view, status), block) in self.blocks.iter_mut().zip(&mut self.statuses).zip(blocks) {
             if !status.stays(block, interest, change) {
-                let is_new = change.is_new || *status == BlockStatus::Distant;
-                *status = view.update(
-                    block,
-                    shared,
-                    (interest, ViewChange { is_new, ..change }),
-                    &mut self.tombstones,
-                );
+                let change =
+                    ViewChange { is_new: change.is_new || *status == BlockStatus::Distant, ..change };
+                *status = view.update(block, shared, (interest, change), &mut self.tombstones);
                 if last_sector.is_none() {
                     view.mark_all_entered();
                 }

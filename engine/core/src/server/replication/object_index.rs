@@ -67,12 +67,8 @@ impl ObjectIndex {
             let known = old.next_if(|(old, _)| *old == id).map(|(_, address)| address);
             let address = known.unwrap_or_else(|| {
                 let cells = info.audience.place(words, schema.cell_size).sector.cells;
-                let block = self.choose_block(
-                    track.kind,
-                    cells.map(|it| it.first.div_euclid(REGION_CELLS)),
-                    info,
-                    rate,
-                );
+                let region = cells.map(|it| it.first.div_euclid(REGION_CELLS));
+                let block = self.choose_block(track.kind, region, info, rate);
                 (block as u32, self.blocks[block].allocate(id))
             });
             self.addresses.push((id, address));
@@ -88,9 +84,9 @@ impl ObjectIndex {
         self.old_addresses = before;
         self.blocks.iter_mut().for_each(ObjectBlock::finish);
 
-        self.queues
-            .iter_mut()
-            .for_each(|queue| queue.update(&mut self.blocks, history, schema, (self.previous, tick), rate));
+        for queue in &mut self.queues {
+            queue.update(&mut self.blocks, history, schema, (self.previous, tick), rate);
+        }
     }
 
     /// Finds or makes a block with a free slot. Once a type's first block is full, objects that spawn in one `region` share

@@ -53,10 +53,8 @@ impl<G: Game> ServerSim<G> {
 
     pub fn with_host(&mut self, call: impl FnOnce(&mut dyn AnyHost<G>, &mut HostContext<'_, G>)) {
         if let Some(HostState { host, requests, .. }) = &mut self.host {
-            call(
-                &mut **host,
-                &mut HostContext { state: &mut self.simulation.state, roster: &self.roster, requests },
-            );
+            let (state, roster) = (&mut self.simulation.state, &self.roster);
+            call(&mut **host, &mut HostContext { state, roster, requests });
         }
     }
 
