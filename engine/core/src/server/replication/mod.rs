@@ -100,8 +100,8 @@ impl Replication {
         *snapshots = snapshots.wrapping_add(1);
 
         let (events, snapshots) = (&self.events, *snapshots);
-        let shared = &TickState { tick: objects.tick, info, schema, history, objects, events, models };
         let due = sim.clock.time_of(sim.tick());
+        let shared = &TickState { tick: objects.tick, due, info, schema, history, objects, events, models };
         // The trainer samples one client's snapshot, and each client's in turn.
         let mut trainer = Some(trainer);
         let jobs = recipients.enumerate().map(|(at, it)| {
@@ -120,13 +120,12 @@ impl Replication {
             |(scratch, written), (recipient, coverage, mut trainer)| {
                 let Recipient { client, sender, viewer } = recipient;
                 sender.apply_acks(client, info.tick_rate, measures);
-                let (interest, echo) =
-                    (ClientInterest::new(client.state.player, viewer, world), client.echo(due));
+                let interest = ClientInterest::new(client.state.player, viewer, world);
                 // A skipped snapshot leaves the echo for the next.
-                if sender.plan(shared, scratch, &interest, echo, (client.loading.is_some(), coverage)) {
-                    client.unechoed = None;
+                if sender.plan(shared, scratch, &interest, client, coverage) {
                     let send = |bytes| written.push((client.connection, Packet::Datagram(bytes)));
-                    sender.pack(shared, scratch, (client.inputs.newest, echo), send, trainer.as_deref_mut());
+                    sender.pack(shared, scratch, client, send, trainer.as_deref_mut());
+                    client.unechoed = None;
                     trainer.into_iter().for_each(|it| it.end_snapshot(info.snapshot_interval()));
                 }
             },

@@ -22,7 +22,7 @@ use crate::server::round_trip::RoundTrip;
 use crate::state::interest::ClientInterest;
 use crate::wire::item::{ChunkHeader, ItemContext};
 use crate::wire::mask::slots;
-use crate::wire::snapshot::{Echo, SnapshotHeader};
+use crate::wire::snapshot::SnapshotHeader;
 use crate::{NetId, Tick, TickRate};
 use bytes::Bytes;
 
@@ -58,7 +58,6 @@ pub(in crate::server) struct SnapshotSender {
     sent: SentPacketLog,
     budget: Option<Budget>,
     shed_in_a_row: u32,
-    round_trip: RoundTrip,
 }
 
 impl SnapshotSender {
@@ -77,7 +76,6 @@ impl SnapshotSender {
             sent: SentPacketLog::new(),
             budget: max_bytes_per_second.map(|most| Budget::new(most, rate.seconds(now.0))),
             shed_in_a_row: 0,
-            round_trip: RoundTrip::new(rate),
         }
     }
 
@@ -131,18 +129,20 @@ impl SnapshotSender {
 
     /// Applies the client's unread acknowledgements, and updates its round trip.
     pub fn apply_acks(&mut self, client: &mut ConnectedClient, rate: TickRate, measures: &OverloadMeasures) {
-        client.unread_acks.drain(..).for_each(|report| self.acknowledge(report, rate, measures));
-        client.round_trip = self.round_trip;
+        for report in client.unread_acks.drain(..) {
+            self.acknowledge(report, &mut client.round_trip, rate, measures);
+        }
     }
 
     fn acknowledge(
         &mut self,
         AckReport { acks, queueing, tick: now }: AckReport,
+        round_trip: &mut RoundTrip,
         rate: TickRate,
         measures: &OverloadMeasures,
     ) {
         self.sent.acknowledge(acks, |sent, packet| {
-            self.round_trip.note(now.since(packet.tick));
+            round_trip.note(now.since(packet.tick));
             for item in sent.items_of(packet) {
                 match item {
                     SentItem::Chunk { block, mask, .. } => self.view.acknowledge(block, mask, packet.tick),
@@ -160,26 +160,21 @@ impl SnapshotSender {
         if let Some(budget) = &mut self.budget {
             // The client cannot tell the server's own delay from a queue on its link.
             let queueing = (queueing - measures.send_delay.as_secs_f64()).max(0.0);
-            budget.note_queueing(queueing, rate.seconds(self.round_trip.ticks), rate.seconds(now.0));
+            budget.note_queueing(queueing, rate.seconds(round_trip.ticks), rate.seconds(now.0));
         }
     }
 
-    /// An unacknowledged datagram from before this tick counts as lost.
-    fn lost_before(&self, shared: &TickState<'_>) -> Tick {
-        shared.tick - ((self.round_trip.ticks * 1.25) as u32 + shared.info.tick_rate.hz() / 10)
-    }
-
-    /// Chooses what the snapshot carries. Returns false to skip it: the budget is spent, the client `is_loading`, or
+    /// Chooses what the snapshot carries. Returns false to skip it: the budget is spent, the client is loading, or
     /// it is shed.
     pub(super) fn plan(
         &mut self,
         shared: &TickState<'_>,
         SnapshotScratch { encoder, plan, .. }: &mut SnapshotScratch,
         interest: &ClientInterest<'_>,
-        echo: Option<Echo>,
-        (is_loading, coverage): (bool, Coverage),
+        client: &ConnectedClient,
+        coverage: Coverage,
     ) -> bool {
-        let (tick, rate, lost_before) = (shared.tick, shared.info.tick_rate, self.lost_before(shared));
+        let (tick, rate, lost_before) = (shared.tick, shared.info.tick_rate, lost_before(shared, client));
         // The view and the priorities are updated even for a snapshot that is skipped.
         self.sent.forget_before(tick - IN_FLIGHT_SECONDS * rate.hz());
         self.events.take_new(shared.events, interest);
@@ -193,20 +188,20 @@ impl SnapshotSender {
             }
         };
         self.models.prepare(shared.models, tick, rate);
-        let eager_sends = if echo.is_some_and(|echo| echo.loss > LOSSY) { 2 } else { 1 };
+        let eager_sends = if client.echo(shared.due).is_some_and(|echo| echo.loss > LOSSY) { 2 } else { 1 };
         let events = self.events.due(eager_sends, lost_before);
         plan.begin(&self.view, within, shared);
 
         let Some(budget) = &mut self.budget else {
             plan.events.extend(events);
-            return !is_loading;
+            return client.loading.is_none();
         };
         let predicted_bits = plan.encode_predicted(shared, encoder, &self.models);
         // After shed snapshots, one may use what they would have.
         let interval =
             shared.info.snapshot_interval() * f64::from(1 + std::mem::take(&mut self.shed_in_a_row));
         let available = budget.available(rate.seconds(tick.0), interval, predicted_bits / 8);
-        let Some(bytes) = available.filter(|_| !is_loading) else {
+        let Some(bytes) = available.filter(|_| client.loading.is_none()) else {
             plan.priorities.accumulate(&mut self.view, &plan.others, shared, interest);
             return false;
         };
@@ -222,12 +217,13 @@ impl SnapshotSender {
         &mut self,
         shared: &TickState<'_>,
         SnapshotScratch { encoder, plan, pool }: &mut SnapshotScratch,
-        (input_ack, echo): (Tick, Option<Echo>),
+        client: &ConnectedClient,
         mut send: impl FnMut(Bytes),
         mut trainer: Option<&mut ModelTrainer>,
     ) {
-        let (tick, rate, lost_before) = (shared.tick, shared.info.tick_rate, self.lost_before(shared));
+        let (tick, rate, lost_before) = (shared.tick, shared.info.tick_rate, lost_before(shared, client));
         let predicted = plan.predicted.iter().map(|chunk| chunk.mask.count_ones()).sum();
+        let (input_ack, echo) = (client.inputs.newest, client.echo(shared.due));
         let header = SnapshotHeader { sequence: 0, tick, predicted, input_ack, echo };
         let model_parity = self.models.updates_acked % 2 == 1;
         let mut packer = DatagramPacker::new(header, model_parity, pool, &mut self.sent, |bytes| {
@@ -302,4 +298,9 @@ impl SnapshotSender {
         }
         packer.finish();
     }
+}
+
+/// An unacknowledged datagram from before this tick counts as lost.
+fn lost_before(shared: &TickState<'_>, client: &ConnectedClient) -> Tick {
+    shared.tick - ((client.round_trip.ticks * 1.25) as u32 + shared.info.tick_rate.hz() / 10)
 }

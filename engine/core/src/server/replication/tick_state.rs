@@ -9,9 +9,12 @@ use crate::state::history::{History, Track};
 use crate::state::schema::TypeInfo;
 use crate::wire::mask::SlotAddress;
 use crate::{Schema, Tick};
+use std::time::Duration;
 
 pub(super) struct TickState<'a> {
     pub tick: Tick,
+    /// When that tick was due.
+    pub due: Duration,
     pub info: MatchInfo,
     pub schema: &'a Schema,
     pub history: &'a History,
