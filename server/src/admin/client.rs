@@ -12,7 +12,7 @@ use std::{env, ffi::OsString};
 const SECRET_VARIABLE: &str = "CINDERKEEP_ADMIN_SECRET";
 
 #[derive(clap::Args, Debug)]
-#[command(after_help = format!("Commands:\n{}", help::overview()))]
+#[command(after_help = format!("Commands:\n{}", help::text(None)))]
 pub struct AdminClient {
     /// The server [default: the one that runs with the data folder]
     #[arg(long, value_name = "HOST[:PORT]")]
@@ -46,7 +46,7 @@ impl AdminClient {
         let arguments = self.arguments();
         match Command::from_arguments(&arguments) {
             Err(cause) => fail(Failure::WrongUsage, cause),
-            Ok(Command::Help { explanation }) => Ok(explanation.unwrap_or_else(help::overview)),
+            Ok(Command::Help { command }) => Ok(help::text(command.as_deref())),
             Ok(_) => self.send(&arguments),
         }
     }

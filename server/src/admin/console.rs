@@ -1,6 +1,6 @@
 //! Commands from standard input.
 
-use super::command::MAX_LINE_BYTES;
+use super::parser::MAX_LINE_BYTES;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::{thread, time::Duration};
 

@@ -4,7 +4,7 @@ use super::command::{Command, DrainAction};
 use super::drain_timer::DrainTimer;
 use super::occupants::Occupants;
 use super::reports::{self, Status};
-use super::set;
+use super::{help, set};
 use crate::{bans::Bans, config::ConfigSource};
 use cinderkeep_engine::diagnostics::printable;
 use cinderkeep_native::Host;
@@ -54,7 +54,7 @@ impl Dispatcher {
 
     fn dispatch(&self, command: Command) -> Reply {
         match command {
-            Command::Help { explanation } => Ok(explanation.unwrap_or_else(super::help::overview)),
+            Command::Help { command } => Ok(help::text(command.as_deref())),
             Command::Status { json: false } => Ok(self.status().as_text()),
             Command::Status { json: true } => Ok(self.status().as_json()),
             Command::Say { room, text } => self.say(room.as_deref(), &text),

@@ -11,6 +11,7 @@ mod help;
 mod lock_file;
 mod muting;
 mod occupants;
+mod parser;
 mod problems;
 mod reports;
 mod secret;
