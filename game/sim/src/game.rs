@@ -38,15 +38,18 @@ pub struct Setup {
 impl Cinderkeep {
     /// An endless deathmatch on `map`. One that is not built in is sent to the clients.
     pub fn on(map: Map) -> Self {
-        Self::with_setup(map, Setup::default())
-    }
-
-    fn with_setup(map: Map, mut setup: Setup) -> Self {
-        (setup.map_name, setup.map_hash) = (map.name().to_owned(), map.content_hash());
-        setup.next_map = setup.next_map.as_deref().map(Map::clean_name);
         let mut places = Vec::from_iter(map.pickups().iter().map(|it| it.position));
         places.sort_by(|first, second| first.x.total_cmp(&second.x));
+        let setup =
+            Setup { map_name: map.name().to_owned(), map_hash: map.content_hash(), ..Setup::default() };
         Self { map, setup, pickup_places: places.into(), nav_graph: Arc::default() }
+    }
+
+    /// Takes all of `setup` but the map that it names.
+    fn with_setup(self, setup: Setup) -> Self {
+        let Setup { map_name, map_hash, .. } = self.setup;
+        let next_map = setup.next_map.as_deref().map(Map::clean_name);
+        Self { setup: Setup { map_name, map_hash, next_map, ..setup }, ..self }
     }
 
     /// A match on the built-in map of that name.
@@ -148,7 +151,7 @@ impl Cinderkeep {
     /// Keeps this map and its navigation graph, and takes every other setting from `current`.
     #[must_use]
     pub fn with_settings_of(self, current: &Self) -> Self {
-        Self { nav_graph: self.nav_graph, ..Self::with_setup(self.map, current.setup.clone()) }
+        self.with_setup(current.setup())
     }
 
     /// Whether the map has a pickup within `reach` of `place` along each axis.
@@ -233,7 +236,7 @@ impl Game for Cinderkeep {
         const ADVICE: &str = "use the same version of Cinderkeep as the server";
         let name = Map::clean_name(&setup.map_name);
         match Map::built_in(&setup.map_name) {
-            Ok(map) if map.content_hash() == setup.map_hash => Ok(Self::with_setup(map, setup)),
+            Ok(map) if map.content_hash() == setup.map_hash => Ok(Self::on(map).with_setup(setup)),
             Ok(_) => Err(format!("the server's map {name:?} differs from the one in this build: {ADVICE}")),
             Err(MapError::Unknown { .. }) => {
                 Err(format!("the server plays the map {name:?}, which this build does not have: {ADVICE}"))
@@ -254,6 +257,6 @@ impl Game for Cinderkeep {
     fn from_setup_and_attachment(setup: Setup, package: Bytes) -> Result<Self, String> {
         let map =
             Map::from_package(&package).map_err(|error| format!("cannot play the server's map: {error}"))?;
-        Ok(Self::with_setup(map, setup))
+        Ok(Self::on(map).with_setup(setup))
     }
 }
