@@ -13,7 +13,7 @@ use cinderkeep_native::Host;
 use cinderkeep_session::AccessControl;
 use collector::ServerCollector;
 use directory::DirectoryCollector;
-use hyper::StatusCode;
+use http::Response;
 use prometheus_client::{collector::Collector, registry::Registry};
 use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, atomic::AtomicBool};
@@ -64,11 +64,11 @@ fn serve_collector(
     registry.register_collector(Box::new(collector));
     let answer = move |path: &str| match path {
         "/metrics" => metrics(&registry),
-        "/health" | "/healthz" if is_healthy() => http::text(StatusCode::OK, "ok"),
+        "/health" | "/healthz" if is_healthy() => Response::text("200 OK", "ok"),
         "/health" | "/healthz" => {
-            http::text(StatusCode::SERVICE_UNAVAILABLE, "the server is stuck or has stopped")
+            Response::text("503 Service Unavailable", "the server is stuck or has stopped")
         }
-        _ => http::text(StatusCode::NOT_FOUND, "there are /metrics and /health"),
+        _ => Response::text("404 Not Found", "there are /metrics and /health"),
     };
     socket
         .local_addr()
@@ -76,10 +76,10 @@ fn serve_collector(
         .context("cannot serve metrics")
 }
 
-fn metrics(registry: &Registry) -> http::Response {
+fn metrics(registry: &Registry) -> Response {
     let mut body = String::new();
     match prometheus_client::encoding::text::encode(&mut body, registry) {
-        Ok(()) => http::response(StatusCode::OK, PROMETHEUS_TEXT, body),
-        Err(_) => http::text(StatusCode::INTERNAL_SERVER_ERROR, "the metrics cannot be written"),
+        Ok(()) => Response { status: "200 OK", content_type: PROMETHEUS_TEXT, body },
+        Err(_) => Response::text("500 Internal Server Error", "the metrics cannot be written"),
     }
 }

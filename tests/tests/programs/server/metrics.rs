@@ -98,14 +98,14 @@ fn each_request_gets_its_status() {
     let (_server, address) = start(&[]);
     let endless = format!("GET /{}", "a".repeat((8 << 10) - 5));
     for (request, status) in [
-        ("GET /health HTTP/1.0\r\n\r\n", "HTTP/1.0 200 "),
-        ("GET /metrics?x=1 HTTP/1.1\r\n\r\n", "HTTP/1.1 200 "),
-        ("GET /secrets HTTP/1.1\r\n\r\n", "HTTP/1.1 404 "),
-        ("POST /metrics HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n", "HTTP/1.1 405 "),
-        ("\u{16}\u{3}\u{1}", "HTTP/1.1 400 "),
-        (&endless, "HTTP/1.1 431 "),
+        ("GET /health HTTP/1.0\r\n\r\n", "200"),
+        ("GET /metrics?x=1 HTTP/1.1\r\n\r\n", "200"),
+        ("GET /secrets HTTP/1.1\r\n\r\n", "404"),
+        ("POST /metrics HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n", "405"),
+        ("\u{16}\u{3}\u{1}", "400"),
+        (&endless, "431"),
     ] {
-        assert!(ask(address, request).starts_with(status), "{status}");
+        assert!(ask(address, request).starts_with(&format!("HTTP/1.1 {status} ")), "{status}");
     }
     assert!(ask(address, "HEAD /metrics HTTP/1.1\r\n\r\n").ends_with("\r\n\r\n"));
 }
